@@ -22,6 +22,8 @@ type Follower struct {
 	Reconnect func(context.Context) (*client.Client, error)
 	// Task, if set, ends the following as soon as that task is at rest.
 	Task string
+	// Asides are texts to show between the run's own news.
+	Asides <-chan string
 
 	live *live
 	run  client.Run
@@ -89,6 +91,8 @@ func (f *Follower) watch(ctx context.Context) error {
 			return ctx.Err()
 		case err := <-failed:
 			return err
+		case text := <-f.Asides:
+			f.print(strings.TrimSuffix(text, "\n"))
 		case event := <-events:
 			f.seen = event.Position
 			f.show(event)

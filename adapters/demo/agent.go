@@ -3,11 +3,7 @@ package demo
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,33 +18,54 @@ const AgentName = agents.Demo
 
 const (
 	session = "scripted"
-	// beat is the pause between two things that the agent does, so that a person can follow.
-	beat = 500 * time.Millisecond
+	// beatVariable sets the pause between two things that the agent does, so that a person can follow.
+	beatVariable = "DEMO_BEAT"
+	defaultBeat  = 500 * time.Millisecond
 )
+
+// Paced adds the agent's pause between two steps to an environment.
+func Paced(env []string, beat time.Duration) []string {
+	return append(env, beatVariable+"="+beat.String())
+}
 
 type agent struct {
 	connection *acp.Connection
 	connected  chan struct{}
 	env        func(name string) string
+	beat       time.Duration
+	// A process lives for one turn, so a cancel is for good.
+	turn   context.Context
+	cancel context.CancelFunc
 }
 
 // Play speaks ACP until in ends. It has no model: it acts out the script for the turn that env describes, in the current folder.
-func Play(in io.Reader, out io.Writer, env func(name string) string) {
-	a := &agent{connected: make(chan struct{}), env: env}
+func Play(ctx context.Context, in io.Reader, out io.Writer, env func(name string) string) {
+	a := &agent{connected: make(chan struct{}), env: env, beat: defaultBeat}
+	if beat, err := time.ParseDuration(env(beatVariable)); err == nil {
+		a.beat = beat
+	}
+	a.turn, a.cancel = context.WithCancel(ctx)
+	defer a.cancel()
 	a.connection = acp.NewConnection(a.handle, out, in)
 	close(a.connected)
 	<-a.connection.Done()
 }
 
-func (a *agent) handle(ctx context.Context, method string, params json.RawMessage) (any, *acp.RequestError) {
+func (a *agent) handle(_ context.Context, method string, params json.RawMessage) (any, *acp.RequestError) {
 	<-a.connected
 	switch method {
 	case acp.AgentMethodInitialize:
 		return acp.InitializeResponse{ProtocolVersion: acp.ProtocolVersionNumber}, nil
 	case acp.AgentMethodSessionNew:
 		return acp.NewSessionResponse{SessionId: session}, nil
+	case acp.AgentMethodSessionCancel:
+		a.cancel()
+		return nil, nil
 	case acp.AgentMethodSessionPrompt:
-		if err := a.act(ctx, gjson.GetBytes(params, "prompt.0.text").Str); err != nil {
+		switch err := a.act(a.turn, gjson.GetBytes(params, "prompt.0.text").Str); {
+		case a.turn.Err() != nil:
+			return acp.PromptResponse{StopReason: acp.StopReasonCancelled}, nil
+		case err != nil:
 			return nil, acp.NewInternalError(err.Error())
 		}
 		return acp.PromptResponse{StopReason: acp.StopReasonEndTurn}, nil
@@ -63,47 +80,25 @@ func (a *agent) act(ctx context.Context, prompt string) error {
 	if a.env("TURNLOG_MODE") == "compose" {
 		return a.compose(ctx)
 	}
-	scene, ok := script[[2]string{a.env("TURNLOG_TASK"), a.env("TURNLOG_MODE")}]
-	if !ok {
-		return errors.New("the scripted agent knows only the demo's plan")
-	}
-	command := "bash " + scene.path + " < test/poem.txt"
-	if err := a.say(ctx, scene.reasoning); err != nil {
-		return err
-	}
-	err := a.useTool(ctx, "Write", acp.ToolKindEdit, map[string]string{"file_path": scene.path}, func() ([]byte, error) {
-		if err := os.MkdirAll(filepath.Dir(scene.path), 0o755); err != nil {
-			return nil, err
-		}
-		return nil, os.WriteFile(scene.path, []byte(scene.content), 0o644)
-	})
-	if err != nil {
-		return err
-	}
-	err = a.useTool(ctx, "Bash", acp.ToolKindExecute, map[string]string{"command": command}, exec.CommandContext(ctx, "bash", "-c", command).CombinedOutput)
-	if err != nil {
-		return err
-	}
-	return a.say(ctx, "I wrote "+scene.path+".")
+	return a.work(ctx, prompt)
 }
 
 func (a *agent) say(ctx context.Context, text string) error {
 	return a.tell(ctx, acp.UpdateAgentMessageText("(scripted, no model) "+text))
 }
 
-func (a *agent) useTool(ctx context.Context, tool string, kind acp.ToolKind, input any, use func() ([]byte, error)) error {
-	id := acp.ToolCallId(tool)
-	if err := a.tell(ctx, acp.StartToolCall(id, tool, acp.WithStartName(tool), acp.WithStartKind(kind), acp.WithStartRawInput(input))); err != nil {
+func (a *agent) tell(ctx context.Context, update acp.SessionUpdate) error {
+	if err := Pause(ctx, a.beat); err != nil {
 		return err
 	}
-	output, err := use()
-	if err != nil {
-		return err
-	}
-	return a.tell(ctx, acp.UpdateToolCall(id, acp.WithUpdateStatus(acp.ToolCallStatusCompleted), acp.WithUpdateRawOutput(string(output))))
+	return a.connection.SendNotification(ctx, acp.ClientMethodSessionUpdate, acp.SessionNotification{SessionId: session, Update: update})
 }
 
-func (a *agent) tell(ctx context.Context, update acp.SessionUpdate) error {
-	time.Sleep(beat)
-	return a.connection.SendNotification(ctx, acp.ClientMethodSessionUpdate, acp.SessionNotification{SessionId: session, Update: update})
+// Pause waits for a while, unless ctx ends first.
+func Pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+	return ctx.Err()
 }

@@ -3,12 +3,7 @@ package demo
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
-
-	"github.com/coder/acp-go-sdk"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/turnlog/turnlog/domain/workflow"
 )
@@ -33,16 +28,8 @@ var (
 // compose acts out a turn in the workbench, through Turnlog's real tools. Whatever it is asked, it
 // puts one more step before the end: first the greeting, and then pauses.
 func (a *agent) compose(ctx context.Context) error {
-	tools, err := mcp.NewClient(&mcp.Implementation{Name: AgentName}, nil).Connect(ctx, &mcp.StreamableClientTransport{
-		Endpoint: a.env("TURNLOG_MCP_URL"), HTTPClient: &http.Client{Transport: bearer(a.env("TURNLOG_MCP_TOKEN"))},
-	}, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tools.Close() }() // The server keeps no session.
-
 	var seen struct{ Workflow json.RawMessage }
-	if err := a.callTool(ctx, tools, "get_composition", object{}, &seen); err != nil {
+	if err := a.query(ctx, "get_composition", object{}, &seen); err != nil {
 		return err
 	}
 	flow, last, found := lastEdge(seen.Workflow)
@@ -56,12 +43,12 @@ func (a *agent) compose(ctx context.Context) error {
 		node = object{"type": workflow.Wait, "name": fmt.Sprint("Pause ", n), "config": object{"duration": "PT1S"}}
 	}
 	if node["id"] = id; id == "greet" {
-		if err := a.callTool(ctx, tools, "upsert_item", object{"type": "action-type", "content": greet}, new(any)); err != nil {
+		if err := a.query(ctx, "upsert_item", object{"type": "action-type", "content": greet}, new(any)); err != nil {
 			return err
 		}
 	}
 	var proposed struct{ Error *workflow.Rejection }
-	err = a.callTool(ctx, tools, "propose_workflow_changes", object{"summary": "Add " + id + " before the end.", "ops": []object{
+	err := a.query(ctx, "propose_workflow_changes", object{"summary": "Add " + id + " before the end.", "ops": []object{
 		{"op": "addNode", "node": node},
 		{"op": "updateEdge", "id": last.ID, "patch": object{"target": id}},
 		{"op": "addEdge", "edge": object{"id": "after-" + id + "-" + last.ID, "source": id, "target": last.Target, "priority": 0, "isDefault": false}},
@@ -72,6 +59,15 @@ func (a *agent) compose(ctx context.Context) error {
 		return proposed.Error
 	}
 	return a.say(ctx, summary)
+}
+
+// query calls a tool that answers in JSON.
+func (a *agent) query(ctx context.Context, name string, arguments object, answer any) error {
+	text, err := a.callTurnlog(ctx, name, arguments)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, answer)
 }
 
 func lastEdge(document []byte) (*workflow.Workflow, workflow.Edge, bool) {
@@ -88,26 +84,4 @@ func lastEdge(document []byte) (*workflow.Workflow, workflow.Edge, bool) {
 func hasNode(flow *workflow.Workflow, id string) bool {
 	_, found := flow.Node(id)
 	return found
-}
-
-func (a *agent) callTool(ctx context.Context, tools *mcp.ClientSession, name string, arguments object, answer any) error {
-	return a.useTool(ctx, "mcp__turnlog__"+name, acp.ToolKindOther, arguments, func() ([]byte, error) {
-		result, err := tools.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments})
-		if err != nil {
-			return nil, err
-		}
-		text := result.Content[0].(*mcp.TextContent).Text
-		if result.IsError {
-			return nil, errors.New(text)
-		}
-		return []byte(text), json.Unmarshal([]byte(text), answer)
-	})
-}
-
-type bearer string
-
-func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", "Bearer "+string(b))
-	return http.DefaultTransport.RoundTrip(r)
 }

@@ -45,9 +45,9 @@ var (
 func (a *agent) useSkill(ctx context.Context, folder, prompt string) error {
 	script := exec.CommandContext(ctx, "bash", path.Join(folder, scriptPath))
 	script.Stdin = strings.NewReader(prompt)
-	var notes []byte
-	err := a.useTool(ctx, "Bash", acp.ToolKindExecute, map[string]string{"command": strings.Join(script.Args, " ")}, func() (_ []byte, err error) {
-		if notes, err = script.CombinedOutput(); err != nil {
+	notes, err := a.useTool(ctx, "Bash", acp.ToolKindExecute, object{"command": strings.Join(script.Args, " ")}, func() ([]byte, error) {
+		notes, err := script.CombinedOutput()
+		if err != nil {
 			err = errors.New("the scripted agent can only run a skill's " + scriptPath + ", and that failed: " + string(notes))
 		}
 		return notes, err

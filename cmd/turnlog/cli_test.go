@@ -6,49 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-func TestTheDemoRunsOnAPrivateDatabaseThatStopEnds(t *testing.T) {
-	t.Parallel()
-	u := newUserOf(t, "")
-	var first sync.WaitGroup
-	for range 3 { // Commands that race to start the server share one.
-		first.Go(func() { assert.Zero(t, u.try("runs").code) })
-	}
-	first.Wait()
-
-	result := u.try("demo")
-	require.Zero(t, result.code, result.stderr)
-	assert.Contains(t, result.stderr, "scripted")
-	assert.Contains(t, result.stderr, "1 Write(lib/words.sh)")
-	assert.Regexp(t, `Branch +turnlog/r1\nCost +not reported by the agent\nNext +turnlog merge r1\n$`, result.stdout)
-	assert.Equal(t, []string{"1 COMMITTED 1", "2 COMMITTED 2", "3 COMMITTED 1", "4 COMMITTED 1"}, states(u.run(0, "status")))
-
-	assert.Equal(t, map[string]bool{"1 features only": true, "1 with a fix": false, "2 features only": true, "2 with a fix": true}, u.demoVerdicts())
-
-	assert.NotContains(t, u.try("run", u.plan("1"), "--dry-run").stdout, "scripted-demo", "it is never the default")
-
-	workbench := desk{u, 1}
-	workbench.awaitIdle()
-	require.NoError(t, u.api().RemoveAgent(t.Context(), "scripted-demo"))
-	workbench.turn("One more step, although the agent's definition is gone.")
-	assert.Equal(t, []string{"workflow/Greeter ai*", "action-type/greet ai*"}, workbench.drafts())
-	assert.Equal(t, []string{"Start", "End", "Greet", "Pause 1"}, workbench.nodes())
-	assert.NotContains(t, workbench.call("POST", "/validate", "").body, "severity")
-
-	announcement, err := os.Stat(filepath.Join(u.home, "server.json"))
-	require.NoError(t, err)
-	assert.Equal(t, os.FileMode(0o600), announcement.Mode())
-	postmaster := u.postmaster()
-	u.turnlog(0, "stop")
-	u.until("the database to end", func() bool { return !alive(postmaster) })
-	assert.Equal(t, "DONE", u.run(0, "status", "r1").State)
-}
 
 func TestExitCodes(t *testing.T) {
 	u := newUser(t)

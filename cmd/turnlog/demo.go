@@ -2,132 +2,71 @@ package main
 
 import (
 	"context"
-	"errors"
-	"net/http"
 	"os"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/adapters/console"
 	"github.com/turnlog/turnlog/adapters/demo"
 	"github.com/turnlog/turnlog/adapters/home"
-	"github.com/turnlog/turnlog/adapters/web"
 )
 
 const scriptedAgent = "scripted-agent"
 
 func (a *app) demoCommand() *cobra.Command {
-	return command("demo", "Run a sample plan with a scripted agent; needs no account", func(ctx context.Context, _ []string) error {
-		a.say("The agent of this demo is scripted: it has no model, and acts out fixed edits.\n" +
-			"Everything else is real: the database, worktrees, gates and landing. Task 2 fails its gate once, on purpose.\n\n")
-		run, drafts, err := a.startDemo(ctx)
+	return command("demo", "Watch a parallel run, a question, a steer, an undo and the timeline; needs no account", func(ctx context.Context, _ []string) error {
+		a.say("A tour of Turnlog, in under a minute. The agent is scripted and has no model.\n" +
+			"All else is real, and each $ line is a command that the demo types for you.\n")
+		repo, err := a.prepareDemo(ctx)
 		if err != nil {
 			return err
 		}
-		sample, err := a.demoSkill(ctx)
+		run, err := newTour(a).give(ctx, repo)
 		if err != nil {
 			return err
 		}
-		if err := a.attend(ctx, run, 0, false); err != nil {
+		drafts, err := request(ctx, a, demoComposition)
+		if err != nil {
 			return err
 		}
-		a.say("\nLook around:\n%s", console.Table([][]string{
-			{"  turnlog open " + run.ID, "the run in the web app"},
-			{"  turnlog open " + drafts.Scope, "a workflow that the agent drafted in the workbench"},
-			{"  turnlog open " + sample.Scope, "a skill whose second version passes a check that the first fails"},
-			{"  turnlog log show --scope " + run.ID, "every step"},
-			{"  turnlog task show " + run.ID + ".2", "the task that needed a second turn"},
-			{"  turnlog diff " + run.ID + ".4", "a task's commit"},
+		skill, err := a.demoSkill(ctx)
+		if err != nil {
+			return err
+		}
+		return a.print(run, "\nYour turn:\n"+console.Table([][]string{
+			{"  turnlog open " + run.ID, "the run and its timeline in the web app"},
+			{"  turnlog replay " + run.ID, "the run again, from its log"},
+			{"  turnlog log show --scope " + run.ID, "every event"},
+			{"  turnlog open " + drafts.Scope, "a workflow that the agent drafts"},
+			{"  turnlog open " + skill.Scope, "a skill, tested in two versions"},
+			{"  turnlog doctor", "which real agents are ready for your own plans"},
 			{"  turnlog stop", "ends the server and its database"},
-		}))
-		return a.showDemo(ctx, run.ID)
+		})+"\nOr ask who wrote a line, and why:\n  cd "+shellquote.Join(repo)+"\n  turnlog blame lib/words.sh:1\n")
 	})
 }
 
-func (a *app) showDemo(ctx context.Context, run string) error {
-	a.say("\n")
-	if !web.Built() {
-		a.say("%s\n", web.Absent)
-		return nil
-	}
-	link, err := fetch(ctx, a, (*client.Client).SignInLink, pageOf(run))
-	if err != nil {
-		return err
-	}
-	a.browse(link)
-	a.say("%s\n", link.URL)
-	return nil
-}
-
-// startDemo leaves the scripted agent defined, so that the Studio offers it.
-func (a *app) startDemo(ctx context.Context) (run client.Run, drafts client.Composition, err error) {
+// prepareDemo makes a sample repository and defines the scripted agent, which stays, so that the Studio offers it.
+func (a *app) prepareDemo(ctx context.Context) (repo string, err error) {
 	h, err := home.Find()
 	if err != nil {
-		return run, drafts, err
+		return "", err
 	}
 	self, err := os.Executable()
 	if err != nil {
-		return run, drafts, err
+		return "", err
 	}
-	root, err := demo.Create(ctx, h.Demos())
-	if err != nil {
-		return run, drafts, err
+	agent := client.DefineAgent{Name: demo.AgentName, Command: []string{self, scriptedAgent}, Protocol: "acp"}
+	if _, err := fetch(ctx, a, (*client.Client).DefineAgent, agent); err != nil {
+		return "", err
 	}
-	run, err = request(ctx, a, func(ctx context.Context, api *client.Client) (client.Run, error) {
-		if _, err := api.DefineAgent(ctx, client.DefineAgent{Name: demo.AgentName, Command: []string{self, scriptedAgent}, Protocol: "acp"}); err != nil {
-			return run, err
-		}
-		start := client.StartRun{Plan: demo.Plan, RunOptions: client.RunOptions{Repo: root, Agent: demo.AgentName, Environment: shell()}}
-		preview, err := api.PreviewRun(ctx, start)
-		if err == nil {
-			a.say("%s", console.Preview(preview))
-			run, err = api.StartRun(ctx, start)
-		}
-		if err == nil {
-			drafts, err = composeDemo(ctx, api)
-		}
-		return run, err
-	})
-	return run, drafts, err
-}
-
-func composeDemo(ctx context.Context, api *client.Client) (client.Composition, error) {
-	drafts, err := api.CreateComposition(ctx, client.CreateComposition{Name: demo.CompositionName, Goal: demo.CompositionGoal, Engine: demo.AgentName})
-	if err == nil {
-		_, err = api.AddItem(ctx, drafts.ID, client.AddItem{Type: "workflow"})
-	}
-	if err != nil {
-		return drafts, err
-	}
-	return api.SendMessage(ctx, drafts.ID, client.CompositionMessage{Message: demo.FirstMessage})
-}
-
-// demoSkill makes a skill and tests both its versions. That of an earlier demo stays as it is.
-func (a *app) demoSkill(ctx context.Context) (client.Skill, error) {
-	sample, err := fetch(ctx, a, (*client.Client).SkillNamed, demo.SkillName)
-	if refusal, ok := errors.AsType[*client.Error](err); !ok || refusal.Status != http.StatusNotFound {
-		return sample, err
-	}
-	imported, err := fetch(ctx, a, (*client.Client).ImportSkill, demo.FirstVersion)
-	for _, input := range demo.Inputs {
-		if err == nil {
-			_, err = a.api.AddSkillInput(ctx, imported.ID, input)
-		}
-	}
-	if err == nil {
-		sample, err = a.api.SaveSkill(ctx, imported.ID, demo.Improvement)
-	}
-	if err == nil {
-		options := client.TestOptions{Agent: demo.AgentName, Env: os.Environ()}
-		_, err = a.api.StartTestRuns(ctx, sample.ID, client.StartTestRuns{Versions: []int{1, 2}, TestOptions: options})
-	}
-	return sample, err
+	return demo.Create(ctx, h.Demos())
 }
 
 func scriptedAgentCommand() *cobra.Command {
-	c := command(scriptedAgent, "The demo's agent", func(context.Context, []string) error {
-		demo.Play(os.Stdin, os.Stdout, os.Getenv)
+	c := command(scriptedAgent, "The demo's agent", func(ctx context.Context, _ []string) error {
+		demo.Play(ctx, os.Stdin, os.Stdout, os.Getenv)
 		return nil
 	})
 	c.Hidden = true

@@ -20,9 +20,9 @@ func (a *app) attend(ctx context.Context, run client.Run, after int64, detach bo
 	return a.follow(ctx, run, after)
 }
 
-// watch shows a run's progress after a position, until it or the given task is at rest.
-func (a *app) watch(ctx context.Context, run client.Run, after int64, task string) (client.Run, error) {
-	follower := console.Follower{Out: a.stderr, API: a.api, Reconnect: launcher.Reconnect, Task: task}
+// watch shows a run's progress after a position, until it or the follower's task is at rest.
+func (a *app) watch(ctx context.Context, run client.Run, after int64, follower console.Follower) (client.Run, error) {
+	follower.Out, follower.API, follower.Reconnect = a.stderr, a.api, launcher.Reconnect
 	run, err := follower.Follow(ctx, run, after)
 	switch {
 	case ctx.Err() != nil:
@@ -38,7 +38,7 @@ func (a *app) watch(ctx context.Context, run client.Run, after int64, task strin
 // seeLanded follows one task until it is at rest, and reports whether it has landed.
 func (a *app) seeLanded(ctx context.Context, id string) (run client.Run, landed bool, err error) {
 	if run, err = fetch(ctx, a, (*client.Client).Run, domain.ScopeOf(id)); err == nil {
-		run, err = a.watch(ctx, run, run.Position, id)
+		run, err = a.watch(ctx, run, run.Position, console.Follower{Task: id})
 	}
 	return run, slices.ContainsFunc(run.Tasks, func(t client.Task) bool { return t.ID == id && t.State == client.TaskCommitted }), err
 }
@@ -57,7 +57,7 @@ func (a *app) followTask(ctx context.Context, id string) error {
 
 // follow shows a run's progress after a position, and succeeds only if every task lands.
 func (a *app) follow(ctx context.Context, run client.Run, after int64) error {
-	run, err := a.watch(ctx, run, after, "")
+	run, err := a.watch(ctx, run, after, console.Follower{})
 	if err != nil {
 		return err
 	}
