@@ -45,6 +45,16 @@ func IsOwnVariable(name string) bool {
 	return slices.Contains([]string{"TURNLOG_TOKEN", "TURNLOG_URL", "TURNLOG_DATABASE_URL"}, name)
 }
 
+// RedirectsGit reports whether a variable would point git away from a workspace, or change how it reads its
+// arguments. Git sets several of them for a hook or an alias, which may be what starts a run.
+func RedirectsGit(name string) bool {
+	return slices.Contains([]string{
+		"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_CONFIG", "GIT_ATTR_SOURCE",
+		"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS", "GIT_DIFF_OPTS",
+	}, name)
+}
+
 // Pairs returns everything in it.
 func (e Environment) Pairs() []string {
 	pairs := slices.Concat(e.Shell, e.Known)

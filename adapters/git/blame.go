@@ -43,7 +43,7 @@ func (a Archive) Blame(ctx context.Context, file string, number int, revision st
 		line.Commit = history.Commit{}
 		return line, err
 	}
-	line.Commit.Message, err = g.text(ctx, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%B", line.Commit.ID, "--")
+	line.Commit.Message, err = g.text(ctx, "log", "-1", "--no-show-signature", "--format=%B", line.Commit.ID, "--")
 	return line, err
 }
 

@@ -106,8 +106,8 @@ func (g git) moveBranch(ctx context.Context, runner func(dir string) workspace.R
 		if checkout == "" || ours != "" && strings.HasPrefix(checkout, ours+"/") {
 			return g.with(ownIdentity...).do(ctx, "update-ref", "-m", "turnlog: land", heads+branch, to, from)
 		}
-		g.hooks = true
-		err = g.in(checkout).do(ctx, "-c", noHooks, "merge", "--ff-only", "--no-squash",
+		g.hooks, g.settings = true, noHooks // The checkout's own settings, such as a sparse one's, apply.
+		err = g.in(checkout).do(ctx, "merge", "--ff-only", "--no-squash",
 			"--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", "--quiet", to)
 		if failed, ok := errors.AsType[*failure](err); ok {
 			return domain.Conflict("merge-unsafe", "%s is checked out in %s, whose files cannot follow, so nothing was changed: %s", branch, checkout, gist(failed.said))

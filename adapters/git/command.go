@@ -31,16 +31,10 @@ type git struct {
 	held *filelock.Lock
 }
 
-// redirecting are the variables with which the shell that started a run could point git elsewhere.
-var redirecting = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-	"GIT_NAMESPACE", "GIT_PREFIX", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS", "GIT_DIFF_OPTS",
-}
-
 func newGit(dir string, env []string) git {
 	env = slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(redirecting, name)
+		return commands.RedirectsGit(name)
 	})
 	return git{dir: dir, env: append(env, "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")}
 }
@@ -61,21 +55,22 @@ func (g git) reading(paths []string) git {
 	return g
 }
 
-// always keeps git from leaving work in the background, and makes it flush what the log will name.
-var always = []string{"gc.auto=0", "maintenance.auto=false", "core.fsync=objects,reference", "core.quotePath=false"}
-
-const noHooks = "core.hooksPath=" + os.DevNull
+// always keeps git from leaving work in the background, makes it flush what the log will name, and says that text is UTF-8.
+var always = []string{
+	"gc.auto=0", "maintenance.auto=false", "core.fsync=objects,reference",
+	"core.quotePath=false", "i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8",
+}
 
 // plumbing turns off whatever could make git's view of the files differ from the files.
 var plumbing = []string{
-	noHooks, "core.fsmonitor=false", "core.untrackedCache=false", "core.splitIndex=false", "core.ignoreStat=false",
+	"core.untrackedCache=false", "core.splitIndex=false", "core.ignoreStat=false",
 	"core.sparseCheckout=false", "core.safecrlf=false", "core.trustctime=true", "core.checkStat=default", "submodule.recurse=false", "color.ui=false",
 }
 
 func (g git) args(args []string) []string {
-	settings := slices.Concat(always, g.settings)
+	settings := slices.Concat(g.settings, always)
 	if !g.hooks {
-		settings = append(settings, plumbing...)
+		settings = slices.Concat(settings, noHooks, plumbing)
 	}
 	var all []string
 	for _, setting := range settings {

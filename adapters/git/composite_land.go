@@ -23,7 +23,7 @@ func (c *composite) Commit(ctx context.Context, draft workspace.Draft) (space.Co
 	commits, trees := maps.Clone(draft.Base), maps.Clone(draft.Trees)
 	return commits, trees, c.each(func(m *worktree) error {
 		if id := m.repository.ID; m != c.worktree {
-			if same, err := m.repo.test(ctx, "diff-tree", "--quiet", draft.Base[id], draft.Trees[id]); same || err != nil {
+			if same, err := m.repo.test(ctx, "diff-tree", everyChange, "--quiet", draft.Base[id], draft.Trees[id]); same || err != nil {
 				return err
 			}
 		}

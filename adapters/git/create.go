@@ -51,6 +51,7 @@ func (w *worktree) add(ctx context.Context, g git, commit string) (gitDir string
 		if err := w.forget(common); err != nil {
 			return err
 		}
+		g.settings = []string{"core.logAllRefUpdates=true"} // Git then keeps up the reflog that leaveBranch needs.
 		err := g.do(ctx, "worktree", "add", "--quiet", "--detach", "--no-checkout", w.Root(), commit)
 		gitDir = w.record(common)
 		return err
@@ -77,10 +78,7 @@ func (f files) fill(ctx context.Context, commit string) (warnings []string, err 
 		return nil, err
 	}
 
-	withHooks := f.theirs
-	withHooks.hooks = true
-	// Git refuses to name a path under core.hooksPath=/dev/null, where there is no hook either.
-	if hook, _ := withHooks.text(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks/post-checkout"); !exists(hook) {
+	if !f.theirs.hasHook(ctx, "post-checkout") {
 		return warnings, nil
 	}
 	code, _, err := f.repo.guarded(ctx, f.Runner, "", "--git-dir="+f.gitDir, "hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(commit)), commit, "1")

@@ -14,11 +14,14 @@ import (
 
 const maxPatch = 8 << 20
 
+// everyChange keeps `ignore = all` in .gitmodules from hiding that a submodule has moved.
+const everyChange = "--ignore-submodules=none"
+
 var statuses = map[byte]string{'A': "added", 'D': "deleted", 'M': "modified", 'T': "modified", 'R': "renamed"}
 
 func (w *worktree) Diff(ctx context.Context, from, to map[string]string) (diff workspace.Diff, err error) {
 	id := w.repository.ID
-	out, err := w.repo.list(ctx, "diff-tree", "-r", "-M", "-z", "--raw", "--numstat", from[id], to[id])
+	out, err := w.repo.list(ctx, "diff-tree", everyChange, "-r", "-M", "-z", "--raw", "--numstat", from[id], to[id])
 	if err != nil {
 		return diff, cmp.Or(w.repo.needObjects(ctx, from[id], to[id]), err)
 	}
@@ -45,7 +48,7 @@ func (w *worktree) Diff(ctx context.Context, from, to map[string]string) (diff w
 		}
 	}
 	patch := &bounded{room: maxPatch}
-	_, err = w.repo.stream(ctx, patch, "diff-tree", "-r", "-M", "--patch",
+	_, err = w.repo.stream(ctx, patch, "diff-tree", everyChange, "-r", "-M", "--patch",
 		"--src-prefix="+path.Join("a", w.repository.Folder)+"/", "--dst-prefix="+path.Join("b", w.repository.Folder)+"/", from[id], to[id])
 	diff.Patch, diff.Truncated = patch.text(), patch.cut
 	return diff, err
@@ -57,7 +60,7 @@ func (w *worktree) Same(ctx context.Context, these, those map[string]string) (bo
 	if thatTree, _ := w.repo.loose().header(that); thisTree != "" && thatTree != "" {
 		return thisTree == thatTree, nil
 	}
-	same, err := w.repo.test(ctx, "diff-tree", "-r", "--quiet", this, that)
+	same, err := w.repo.test(ctx, "diff-tree", everyChange, "-r", "--quiet", this, that)
 	if err != nil {
 		return false, cmp.Or(w.repo.needObjects(ctx, this, that), err)
 	}

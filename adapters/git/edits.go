@@ -16,7 +16,7 @@ type version struct {
 }
 
 func (g git) edits(ctx context.Context, from, to, renames string) (edits []edit, err error) {
-	out, err := g.list(ctx, "diff-tree", "-r", "-z", "--raw", renames, from, to)
+	out, err := g.list(ctx, "diff-tree", everyChange, "-r", "-z", "--raw", renames, from, to)
 	for ; len(out) > 0; out = out[2:] {
 		facts := strings.Fields(out[0][1:]) // Both modes, both objects, and the status.
 		e := edit{version{out[1], facts[0], facts[2]}, version{out[1], facts[1], facts[3]}}

@@ -28,12 +28,17 @@ type fixture struct {
 	env       []string
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t *testing.T) *fixture { return newFixtureWith(t, "", "GIT_DEFAULT_REF_FORMAT=files") }
+
+// newFixtureWith makes the repository under a user's global configuration, and with more variables.
+func newFixtureWith(t *testing.T, config string, env ...string) *fixture {
 	t.Parallel()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
 	f := &fixture{T: t, dir: dir, repo: filepath.Join(dir, `l'été "1"`), env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}}
+	f.env = append(f.env, env...)
 	require.NoError(t, os.Mkdir(f.repo, 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, ".gitconfig"), []byte(config), 0o600))
 	f.sh(f.repo, `git config --global user.name Test; git config --global user.email test@example.com
 git init -qb trunk; echo one >a; mkdir d; echo two >d/b; echo '*.log' >.gitignore; git add .; git commit -qm First; git branch run`)
 	return f

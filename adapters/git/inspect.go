@@ -29,11 +29,17 @@ func Version(ctx context.Context) (string, error) {
 		return "", domain.Unusable("git-missing", "git 2.%d or newer is needed: %v", oldestMinor, err)
 	}
 	version := strings.TrimPrefix(out, "git version ")
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err == nil && major <= 2 && minor < oldestMinor {
+	if isOlder(version, oldestMinor) {
 		return "", domain.Unusable("git-too-old", "git 2.%d or newer is needed, and this is %s", oldestMinor, version)
 	}
 	return version, nil
+}
+
+// isOlder reports whether a version is known to come before a minor version of git 2.
+func isOlder(version string, than int) bool {
+	var major, minor int
+	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
+	return err == nil && (major < 2 || major == 2 && minor < than)
 }
 
 // Inspect implements workspace.Checkouts.

@@ -36,7 +36,7 @@ func (w *worktree) Join(ctx context.Context, base space.Commits, commit string) 
 // Unresolved knows Merge's markers by their labels, so a file that is about markers can land.
 func (w *worktree) Unresolved(ctx context.Context, trees space.Trees, paths []string) ([]string, error) {
 	tree := trees[w.repository.ID]
-	args := []string{"--literal-pathspecs", "grep", "-z", "--files-with-matches", "--no-recurse-submodules", "-E", `^(<{7,}|>{7,}) [0-9a-f]{40}`, tree, "--"}
+	args := []string{"--literal-pathspecs", "grep", "-z", "--no-color", "--files-with-matches", "--no-recurse-submodules", "-E", `^(<{7,}|>{7,}) [0-9a-f]{40}`, tree, "--"}
 	found, err := w.repo.list(ctx, append(args, paths...)...)
 	if saidNo(err) {
 		return nil, nil

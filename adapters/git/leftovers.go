@@ -59,7 +59,7 @@ func (w *worktree) holdsOnly(ctx context.Context, commit string) (only bool, err
 		if changed, err := f.changedSubmodules(ctx, "normal"); err != nil || len(changed) > 0 {
 			return err
 		}
-		only, err = w.repo.test(ctx, "diff-tree", "--quiet", tree, commit)
+		only, err = w.repo.test(ctx, "diff-tree", everyChange, "--quiet", tree, commit)
 		return err
 	})
 	return only, err

@@ -251,10 +251,9 @@ func (g git) follow(ctx context.Context, from, to string) error {
 }
 
 func (c lender) putBack(ctx context.Context, l loan, held string) error {
-	for _, name := range append([]string{"index.lock"}, unfinished...) {
-		if err := os.RemoveAll(filepath.Join(c.state, "..", name)); err != nil {
-			return err
-		}
+	gitDir := filepath.Dir(c.state)
+	if err := errors.Join(os.RemoveAll(filepath.Join(gitDir, "index.lock")), c.dropUnfinished(ctx, gitDir)); err != nil {
+		return err
 	}
 	// A person may have committed to their branch meanwhile.
 	head, err := c.text(ctx, "rev-parse", "--verify", "--quiet", cmp.Or(l.Branch, l.Head))

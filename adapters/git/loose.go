@@ -15,15 +15,18 @@ import (
 // processes. Nothing is written here, and whatever is not found is asked of git. Empty finds nothing.
 type loose string
 
-// loose knows only the usual layout, with the repository in the checkout's own .git.
+// loose knows only the usual layout, with the repository in the checkout's own .git and its refs in files.
 func (g git) loose() loose {
 	dir := filepath.Join(g.dir, ".git")
 	elsewhere := slices.ContainsFunc(g.env, func(pair string) bool { return strings.HasPrefix(pair, "GIT_DIR=") })
-	if elsewhere || !exists(filepath.Join(dir, "objects")) || exists(filepath.Join(dir, "commondir")) {
+	if elsewhere || !exists(filepath.Join(dir, "objects")) || exists(filepath.Join(dir, "commondir")) || usesReftable(dir) {
 		return ""
 	}
 	return loose(dir)
 }
+
+// usesReftable reports whether a git folder has its refs in tables. Its file HEAD is then only a placeholder.
+func usesReftable(gitDir string) bool { return exists(filepath.Join(gitDir, "reftable")) }
 
 var objectName = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
 

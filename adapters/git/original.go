@@ -85,22 +85,3 @@ func (o Original) Force(ctx context.Context, paths []string) error {
 	}
 	return newGit(o.Dir, o.Env).reading(paths).do(ctx, "update-index", "--add", "--replace", "-z", "--stdin")
 }
-
-// withoutHooks returns an environment in which git runs none of a repository's hooks.
-func withoutHooks(env []string) []string {
-	settings := "'" + noHooks + "'"
-	for _, pair := range env {
-		if theirs, ok := strings.CutPrefix(pair, "GIT_CONFIG_PARAMETERS="); ok && theirs != "" {
-			settings = theirs + " '" + noHooks + "'"
-		}
-	}
-	return append(slices.Clip(env), "GIT_CONFIG_PARAMETERS="+settings)
-}
-
-// HasCommitHook reports whether a commit in a checkout would run a hook that can refuse it.
-func HasCommitHook(ctx context.Context, root string, env []string) bool {
-	g := newGit(root, env)
-	g.hooks = true
-	hooks, err := g.text(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	return err == nil && (exists(filepath.Join(hooks, "pre-commit")) || exists(filepath.Join(hooks, "commit-msg")))
-}

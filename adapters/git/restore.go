@@ -33,11 +33,22 @@ var unfinished = []string{
 	"MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "rebase-merge", "rebase-apply", "sequencer",
 }
 
-func (f files) detach(ctx context.Context, base string) error {
+func (g git) dropUnfinished(ctx context.Context, gitDir string) error {
 	for _, name := range unfinished {
-		if err := os.RemoveAll(filepath.Join(f.gitDir, name)); err != nil {
+		if err := os.RemoveAll(filepath.Join(gitDir, name)); err != nil {
 			return err
 		}
+	}
+	if !usesReftable(gitDir) {
+		return nil
+	}
+	g.input = "delete CHERRY_PICK_HEAD\ndelete REVERT_HEAD\ndelete REBASE_HEAD\n"
+	return g.do(ctx, "update-ref", "--stdin")
+}
+
+func (f files) detach(ctx context.Context, base string) error {
+	if err := f.theirs.dropUnfinished(ctx, f.gitDir); err != nil {
+		return err
 	}
 	switch head := loose(f.gitDir).ref("HEAD"); {
 	case head == base:

@@ -22,7 +22,7 @@ func (w *worktree) Revert(ctx context.Context, present space.Snapshot, changes .
 	if err := w.repo.needObjects(ctx, objects...); err != nil {
 		return space.Reversal{}, err
 	}
-	g, discard, err := w.repo.scratch(ctx)
+	g, discard, err := w.repo.scratch(ctx, present.Trees[id])
 	if err != nil {
 		return space.Reversal{}, err
 	}
@@ -40,17 +40,25 @@ func (w *worktree) Revert(ctx context.Context, present space.Snapshot, changes .
 	return r.finish(ctx)
 }
 
-// scratch returns a git with an empty work tree and index of its own. It finds no .gitattributes
-// there, so no merge driver can settle a conflict by dropping one side.
-func (g git) scratch(ctx context.Context) (_ git, discard func(), err error) {
-	common, err := g.text(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
+// scratch returns a git in an empty repository that has the objects and settings of this one, whose names
+// are like the one given. It finds no attributes there, so no merge driver can settle a conflict by dropping one side.
+func (g git) scratch(ctx context.Context, like string) (_ git, discard func(), err error) {
+	common, err := g.commonDir(ctx)
 	if err != nil {
 		return g, nil, err
 	}
 	dir, err := os.MkdirTemp("", "turnlog-undo")
-	g = g.in(dir).with(ownIdentity...).with("GIT_DIR="+common, "GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(dir, "index"), "GIT_ATTR_NOSYSTEM=1",
-		"GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=core.attributesFile", "GIT_CONFIG_VALUE_0="+os.DevNull, "GIT_CONFIG_KEY_1=merge.default", "GIT_CONFIG_VALUE_1=text")
-	return g, func() { _ = os.RemoveAll(dir) }, err
+	if err != nil {
+		return g, nil, err
+	}
+	discard = func() { _ = os.RemoveAll(dir) }
+	g = g.in(dir).with(ownIdentity...).with("GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir, "GIT_ATTR_NOSYSTEM=1")
+	if err := g.do(ctx, "init", "--quiet", "--template=", "--object-format="+formatOf(like)); err != nil {
+		discard()
+		return g, nil, err
+	}
+	g.settings = []string{"include.path=" + filepath.Join(common, "config"), "core.attributesFile=" + os.DevNull, "merge.default=text"}
+	return g.with("GIT_OBJECT_DIRECTORY=" + filepath.Join(common, "objects")), discard, nil
 }
 
 type reverter struct {

@@ -14,7 +14,7 @@ var switched = regexp.MustCompile(`(?m)^([0-9a-f]+) checkout: moving from \S+ to
 // would pass for a person's and bypass the gates. Their files stay, as part of the task's change.
 func (f files) leaveBranch(ctx context.Context) error {
 	branch := heads + f.repository.Branch
-	if head, _ := os.ReadFile(filepath.Join(f.gitDir, "HEAD")); strings.TrimSpace(string(head)) != "ref: "+branch {
+	if f.checkedOut(ctx) != branch {
 		return nil
 	}
 	g := f.theirs.with(ownIdentity...)
@@ -37,4 +37,14 @@ func (f files) leaveBranch(ctx context.Context) error {
 		return err
 	}
 	return g.do(ctx, "update-ref", "-m", "turnlog: take back an agent's commits", branch, arrival[1], tip)
+}
+
+// checkedOut returns the branch that the worktree is on, if any.
+func (f files) checkedOut(ctx context.Context) string {
+	if usesReftable(f.gitDir) {
+		branch, _ := f.theirs.text(ctx, "symbolic-ref", "--quiet", "HEAD") // Fails when HEAD is detached.
+		return branch
+	}
+	head, _ := os.ReadFile(filepath.Join(f.gitDir, "HEAD"))
+	return strings.TrimPrefix(strings.TrimSpace(string(head)), "ref: ")
 }

@@ -56,11 +56,11 @@ func (v *Vault) edition(name string) edition {
 	return edition{info.Sys().(*syscall.Stat_t).Ino, info.Size(), info.ModTime().UnixNano()}
 }
 
-// Keep stores an environment, less Turnlog's own secrets.
+// Keep stores an environment, less Turnlog's own secrets and what would point a program's git at the user's checkout.
 func (v *Vault) Keep(name string, environment commands.Environment) error {
 	environment.Shell = slices.DeleteFunc(slices.Clone(environment.Shell), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return commands.IsOwnVariable(name)
+		return commands.IsOwnVariable(name) || commands.RedirectsGit(name)
 	})
 	return v.write(name, func() (commands.Environment, error) { return environment, nil })
 }
