@@ -30,8 +30,8 @@ func (r router) projects() {
 		if err := needAbsolute("path", in.Body.Path); err != nil {
 			return nil, err
 		}
-		root, content, err := r.Projects.Init(ctx, in.Body.Path, in.Body.Force, in.Body.DryRun)
-		return answer(client.ProjectFile{Path: filepath.Join(root, runs.ProjectFile), Content: content}, err)
+		draft, err := r.Projects.Init(ctx, in.Body.Path, in.Body.Force, in.Body.DryRun)
+		return answer(client.ProjectFile{Path: filepath.Join(draft.Root, runs.ProjectFile), Content: draft.Content, Warnings: draft.Warnings}, err)
 	})
 	route(r, remove("/projects/{id}", "removeProject", "Take a project off the list"), func(ctx context.Context, in *byID) (*struct{}, error) {
 		return nil, r.Projects.Remove(ctx, in.ID)

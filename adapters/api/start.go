@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -76,6 +77,9 @@ func readPlan(dir, name, text string) (source run.Source, err error) {
 	default:
 		if !filepath.IsAbs(name) {
 			source.Path = filepath.Join(dir, name)
+		}
+		if info, err := os.Stat(source.Path); err == nil && !info.Mode().IsRegular() { // A named pipe would hold the request for ever.
+			return source, domain.Unusable("invalid-plan", "cannot read the plan: %s is not a plain file", source.Path)
 		}
 		source.Text, err = planfile.Text(source.Path)
 	}

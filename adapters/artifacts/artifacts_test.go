@@ -73,7 +73,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		assert.Equal(t, "# é\n", text)
 	}
 	_, _, err := checkouts.Read(root, "bare.md")
-	assert.ErrorContains(t, err, "save it as UTF-8")
+	assert.ErrorContains(t, err, "save the file as UTF-8")
 }
 
 func TestASwapNeedsTheFileAsItWasSeen(t *testing.T) {

@@ -15,12 +15,10 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	stages "github.com/turnlog/turnlog/commands/pipeline"
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/pipeline"
+	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
 // Checkouts implements the pipeline's Files.
@@ -70,10 +68,7 @@ func (Checkouts) Read(dir, name string) (file stages.File, text string, err erro
 		return file, "", pipeline.ErrNoArtifact(name)
 	}
 	file, err = inspect(root, name, func(r io.Reader) error {
-		content, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-		if text = unixNewlines.Replace(string(content)); strings.ContainsRune(text, 0) {
-			return errors.New("it holds a NUL character; save it as UTF-8 text")
-		}
+		text, err = savedtext.Read(r, 2*pipeline.MaxArtifact) // UTF-16 can grow by half.
 		return err
 	})
 	if err != nil {
@@ -81,8 +76,6 @@ func (Checkouts) Read(dir, name string) (file stages.File, text string, err erro
 	}
 	return file, text, nil
 }
-
-var unixNewlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // inspect opens a file that can be an artifact for use. The File of any other has only its Path and its Problem.
 func inspect(root *os.Root, name string, use func(io.Reader) error) (_ stages.File, err error) {

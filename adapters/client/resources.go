@@ -28,8 +28,9 @@ type InitProject struct {
 
 // ProjectFile is a repository's turnlog.toml.
 type ProjectFile struct {
-	Path    string `json:"path"`
-	Content string `json:"content"`
+	Path     string   `json:"path"`
+	Content  string   `json:"content"`
+	Warnings []string `json:"warnings,omitempty" doc:"Files of the repository that could not be read."`
 }
 
 // Agent is an agent that runs can name.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,8 +39,19 @@ func TestAProjectsFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 	for content, want := range map[string]string{
 		"\ngate = ['make']":            `:2: unknown key "gate"`,
-		"[agents.a]\ncommand = ['sh']": `:1: unknown key "agents.a"`,
-		"gates = 'make'":               ":1: ",
+		"[agents.a]\ncommand = ['sh']": `:1: unknown key "agents"`,
+		"gates = 'make'":               ":1: gates must be a list of texts",
+		"gates = [['make']]":           ":1: gates must be a list of texts",
+		"\n[[limits]]":                 ":2: limits must be a table",
+		"limits = {parallel = '4'}":    ":1: limits.parallel must be a whole number",
+		"[limits]\ngate_timeout = '5'": `:2: "5" is no length of time`,
+		"gates = ['a']\nGates = []":    ":2: Gates is already set, as gates",
+		"\ngates\u00a0= []":            ":2: this line has a no-break space (U+00A0)",
+		"gates = [\n\u00a0'a']":        ":2: this line has a no-break space (U+00A0)",
+		"[limits]\nretries = 1\u00a0":  ":2: this line has a no-break space (U+00A0)",
+		"setup = “make”":               ":1: this line has a typographic quote (U+201C)",
+		"\nsetup = 'caf\xe9'":          ":2: this line is not UTF-8",
+		"My project\n":                 ":1: this is not TOML",
 		"[limits]\nidle_timeout = 30":  "such as",
 		strings.Repeat("#", maxSize+1): "larger than",
 	} {
@@ -50,8 +62,21 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 	_, path := saved(t, "[agents.a]\ncommand = ['sh']\nprotocol = 'grpc'")
 	_, err := ReadUser(path)
 	assert.ErrorContains(t, err, `protocol "grpc"`)
+	_, path = saved(t, "[executors.a]\ncapacity = 'two'")
+	_, err = ReadUser(path)
+	assert.EqualError(t, err, path+":2: executors.a.capacity must be a whole number")
 }
 
 func TestALineThatIsNoPairHidesNoSecret(t *testing.T) {
 	assert.Subset(t, Pairs([]byte("\ufeffA=1\r\nsome words!\r\nexport B=\"two words\" # why\r\n")), []string{"A=1", "B=two words"})
+}
+
+func TestAValueWithADollarIsKnownAsWrittenAndAsFilledIn(t *testing.T) {
+	assert.ElementsMatch(t, []string{"A=one", "B=${A}two", "B=onetwo", "PASSWORD=ab$CD12"}, Pairs([]byte("A=one\nB=${A}two\nPASSWORD=ab$CD12")))
+
+	doubling := "V0=xx\n"
+	for i := range 60 {
+		doubling += fmt.Sprintf("V%d=${V%d}${V%[2]d}\n", i+1, i)
+	}
+	assert.Less(t, len(strings.Join(Pairs([]byte(doubling)), "")), 2*maxSize)
 }

@@ -2,6 +2,8 @@ package config
 
 import (
 	"cmp"
+	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,20 +12,40 @@ import (
 
 	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
+
+	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
 // habits are how a repository is installed and checked, as far as its files show.
 type habits struct {
 	setup, gates []string
+	warnings     []string // Of files that could not be read.
 }
 
 // folder is a repository's root.
 type folder string
 
-// text returns "" for a file that is missing or no text of a sensible size.
+// text returns the start of a file, in which only words of ASCII are looked for, or "" if it cannot be read.
 func (f folder) text(name string) string {
-	content, _ := readText(filepath.Join(string(f), name))
-	return string(content)
+	file, err := open(filepath.Join(string(f), name))
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, maxSize))
+	return savedtext.Decode(string(start))
+}
+
+// manifest returns package.json.
+func (f folder) manifest() (gjson.Result, error) {
+	text, err := readText(filepath.Join(string(f), "package.json"))
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
+		return gjson.Result{}, savedtext.JSONFault(text, err)
+	}
+	return gjson.Parse(text), nil
 }
 
 func (f folder) has(names ...string) bool {
@@ -52,6 +74,7 @@ func detect(root string) habits {
 		}
 		own := folder(filepath.Join(root, entry.Name())).habits()
 		found.setup, found.gates = append(found.setup, inside(own.setup)...), append(found.gates, inside(own.gates)...)
+		found.warnings = append(found.warnings, own.warnings...)
 	}
 	return found
 }
@@ -83,7 +106,10 @@ func (f folder) node() (found habits) {
 	if !f.has("package.json") {
 		return found
 	}
-	manifest := gjson.Parse(f.text("package.json"))
+	manifest, err := f.manifest()
+	if err != nil {
+		found.warnings = []string{"No gates were taken from " + located(filepath.Join(string(f), "package.json"), err)}
+	}
 	manager, install := "npm", "npm install --no-package-lock"
 	switch {
 	case f.has("pnpm-lock.yaml"):

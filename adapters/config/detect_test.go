@@ -18,7 +18,7 @@ func TestADraftFollowsTheRepositorysFiles(t *testing.T) {
 		"yarn install --immutable []":                                  {"package.json": `{"scripts":{"test":"jest --watch"}}`, "yarn.lock": "", ".yarnrc.yml": ""},
 		"npm install --no-package-lock []":                             {"package.json": `{"scripts":{"test":"echo \"Error: no test specified\" && exit 1"}}`},
 		"go mod download [make lint make test]":                        {"go.mod": "", "Makefile": "check := yes\r\nlint test: build\r\n"},
-		"go mod download [go vet ./... go test ./...]":                 {"go.mod": "", "Makefile": "lint:\n"},
+		"go mod download [go vet ./... go test ./...]":                 {"go.mod": "", "Makefile": "# caf\xe9\nlint:\n"},
 		"uv sync --frozen [uv run pytest]":                             {"uv.lock": "", "pyproject.toml": "dev = ['pytest']"},
 		"(cd ./api && cargo fetch) [(cd ./api && cargo test)]":         {"api/Cargo.toml": ""},
 		" []": {},
@@ -28,10 +28,21 @@ func TestADraftFollowsTheRepositorysFiles(t *testing.T) {
 			require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 			require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 		}
-		require.NoError(t, Save(dir, Draft(dir, []string{"app/[id]/.env.local", "debug.log"}), false))
+		content, warnings := Draft(dir, []string{"app/[id]/.env.local", "debug.log"})
+		assert.Empty(t, warnings)
+		require.NoError(t, Save(dir, content, false))
 		project, err := Project(dir)
 		require.NoError(t, err)
 		assert.Equal(t, want, fmt.Sprint(project.Setup, " ", project.Gates))
 		assert.Equal(t, []string{`app/\[id]/.env.local`}, project.Copy)
 	}
+}
+
+func TestADraftWarnsOfAManifestThatItCannotRead(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "package.json")
+	require.NoError(t, os.WriteFile(path, []byte("{\n\"scripts\": {\"test\": \"jest\",}\n}"), 0o600))
+	content, warnings := Draft(dir, nil)
+	assert.Contains(t, content, "gates = []")
+	assert.Equal(t, []string{"No gates were taken from " + path + ":2: invalid character '}' looking for beginning of object key string"}, warnings)
 }

@@ -15,8 +15,8 @@ import (
 
 var envFile = regexp.MustCompile(`(^|/)(\.env(\.[\w.-]+)?|\.envrc|\.npmrc|\.dev\.vars)$`)
 
-// Draft returns the turnlog.toml that suits a repository with these ignored files.
-func Draft(root string, ignored []string) string {
+// Draft returns the turnlog.toml that suits a repository with these ignored files, and warns of files that it could not read.
+func Draft(root string, ignored []string) (content string, warnings []string) {
 	found := detect(root)
 	draft := struct {
 		Setup string   `toml:"setup" comment:"Runs in each new worktree, and again when a lockfile changes."`
@@ -28,8 +28,8 @@ func Draft(root string, ignored []string) string {
 			draft.Copy = append(draft.Copy, literal.Replace(name))
 		}
 	}
-	content, _ := toml.Marshal(draft) // Strings always encode.
-	return string(content)
+	encoded, _ := toml.Marshal(draft) // Strings always encode.
+	return string(encoded), found.warnings
 }
 
 // literal makes a path a pattern that matches only itself.

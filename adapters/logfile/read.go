@@ -14,11 +14,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/audit"
+	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
 // maxLine has room for the largest data and the largest body, with every byte of that escaped.
@@ -28,8 +27,8 @@ const maxLine = 64 << 20
 // closing line, are an *audit.Fault. A byte order mark, CRLF and blank lines make no difference.
 func Read(r io.Reader) audit.Entries {
 	return func(yield func(domain.Entry, error) bool) {
-		lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-		lines.Buffer(make([]byte, bufferSize), maxLine)
+		lines := bufio.NewScanner(savedtext.NewReader(r))
+		lines.Buffer(make([]byte, bufferSize), maxLine+len("\r\n"))
 		if err := scan(lines, func(e domain.Entry) bool { return yield(e, nil) }); err != nil {
 			yield(domain.Entry{}, err)
 		}
@@ -62,7 +61,7 @@ func scan(lines *bufio.Scanner, take func(domain.Entry) bool) error {
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return audit.FaultAt(read.Count+1, "its line is longer than any event's")
+		return audit.FaultAt(read.Count+1, "its line is longer than %d MiB, which no event's is", maxLine>>20)
 	case err == nil && !closed:
 		return audit.FaultAt(read.Count+1, "the export ends there without its closing line, so it was cut off")
 	default:
@@ -110,7 +109,14 @@ func parse(line []byte, into any, fields []string) error {
 	if !utf8.Valid(line) || line[0] != '{' {
 		return errors.New("it is not a JSON object in UTF-8")
 	}
-	if err := json.Unmarshal(line, into); err != nil {
+	err := json.Unmarshal(line, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("its field %q cannot hold this %.40s", wrong.Field, wrong.Value)
+	}
+	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+		return errors.New(savedtext.JSONFault(string(line), err).Message)
+	}
+	if err != nil {
 		return err
 	}
 	return onlyFields(gjson.ParseBytes(line), fields)

@@ -14,16 +14,16 @@ import (
 // parseBlocks returns the block structure of a document. Inline markup is left unparsed:
 // a plan's structure does not depend on it, and it is where Markdown parsers turn quadratic.
 func parseBlocks(source []byte) (ast.Node, error) {
-	var tooDeep error
+	var seen containers
 	blocks := []parser.BlockParser{
 		parser.NewSetextHeadingParser(),
 		parser.NewThematicBreakParser(),
-		nestingLimit{parser.NewListParser(), &tooDeep},
+		nestingLimit{parser.NewListParser(), &seen},
 		parser.NewListItemParser(),
 		parser.NewCodeBlockParser(),
 		parser.NewATXHeadingParser(),
 		&nestedFences{BlockParser: parser.NewFencedCodeBlockParser()},
-		nestingLimit{parser.NewBlockquoteParser(), &tooDeep},
+		nestingLimit{parser.NewBlockquoteParser(), &seen},
 		commentsOnly{parser.NewHTMLBlockParser()},
 		parser.NewParagraphParser(),
 	}
@@ -32,23 +32,34 @@ func parseBlocks(source []byte) (ast.Node, error) {
 		prioritized = append(prioritized, util.Prioritized(block, priority))
 	}
 	root := parser.NewParser(parser.WithBlockParsers(prioritized...)).Parse(text.NewReader(source))
-	return root, tooDeep
+	return root, seen.exceeded
 }
 
-// nestingLimit opens no container beyond maxNesting, since each level makes every later line dearer.
+// containers counts a document's lists and quotes.
+type containers struct {
+	count    int
+	exceeded error
+}
+
+// nestingLimit opens no container beyond maxNesting, since each level makes every later line dearer, nor beyond maxLists.
 type nestingLimit struct {
 	parser.BlockParser
-	exceeded *error
+	*containers
 }
 
 func (p nestingLimit) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if *p.exceeded != nil {
+	if p.exceeded != nil {
 		return nil, parser.NoChildren
 	}
 	node, state := p.BlockParser.Open(parent, reader, pc)
-	if node != nil && ancestors(parent, ast.KindList)+ancestors(parent, ast.KindBlockquote) >= maxNesting {
-		line, _ := reader.Position()
-		*p.exceeded = plan.Problemf(line+1, "lists and quotes are nested more than %d deep; flatten them", maxNesting)
+	if node == nil {
+		return nil, state
+	}
+	line, _ := reader.Position()
+	if p.count++; p.count > maxLists {
+		p.exceeded = plan.Problemf(line+1, "the plan has more than %d lists and quotes; split it", maxLists)
+	} else if ancestors(parent, ast.KindList)+ancestors(parent, ast.KindBlockquote) >= maxNesting {
+		p.exceeded = plan.Problemf(line+1, "lists and quotes are nested more than %d deep; flatten them", maxNesting)
 	}
 	return node, state
 }

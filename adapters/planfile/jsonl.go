@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/turnlog/turnlog/domain/plan"
+	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
 var (
@@ -84,14 +86,21 @@ func isTaskOnlyKey(key string) bool {
 }
 
 func decodeRecord(line int, source string) (r record, keys []string, err error) {
-	var object map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(source), &object); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return r, nil, plan.Problemf(line, "%v; write one whole JSON object on each line", syntax)
-		}
+	const advice = "write one whole JSON object on each line"
+	if err := json.Unmarshal([]byte(source), new(json.RawMessage)); err != nil {
+		return r, nil, plan.Problemf(line, "%s; %s", savedtext.JSONFault(source, err).Message, advice)
 	}
-	if object == nil {
-		return r, nil, plan.Problemf(line, "the line is not an object; write one whole JSON object on each line")
+	object := gjson.Parse(source)
+	if !object.IsObject() {
+		return r, nil, plan.Problemf(line, "the line is not an object; %s", advice)
+	}
+	given := map[string]bool{}
+	for key := range object.ForEach {
+		name := strings.ToLower(key.Str)
+		if given[name] {
+			return r, nil, plan.Problemf(line, "the line has the key %.80q twice; keep one", key.Str)
+		}
+		given[name], keys = true, append(keys, key.Str)
 	}
 	if err := json.Unmarshal([]byte(source), &r); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -99,7 +108,7 @@ func decodeRecord(line int, source string) (r record, keys []string, err error) 
 		}
 		return r, nil, plan.Problemf(line, "%v", err)
 	}
-	return r, slices.Sorted(maps.Keys(object)), nil
+	return r, keys, nil
 }
 
 func jsonTypeOf(key string) string {

@@ -3,6 +3,7 @@
 package planfile
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,17 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/plan"
 )
 
-// MaxSize is the size in bytes of the largest plan that Parse reads.
-const MaxSize = 8 << 20
-
 const (
+	maxSize     = 8 << 20
+	maxLists    = 100_000 // And quotes. One line can open dozens.
 	maxLines    = 250_000
 	maxNesting  = 32       // Lists and quotes inside one another.
 	maxTaskText = 64 << 20 // Over all tasks, each of which repeats its phase's introduction.
@@ -60,7 +57,7 @@ func refusal(name string, err error) error {
 }
 
 func read(name string, source []byte, notes *warnings) (plan.Plan, error) {
-	text, err := decode(source)
+	text, err := decode(bytes.NewReader(source))
 	if err != nil {
 		return plan.Plan{}, err
 	}
@@ -68,26 +65,6 @@ func read(name string, source []byte, notes *warnings) (plan.Plan, error) {
 		return readJSONLines(text, notes)
 	}
 	return readMarkdown(text, notes)
-}
-
-var unixNewlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func decode(source []byte) (string, error) {
-	if len(source) > MaxSize {
-		return "", plan.Problemf(1, "the plan is larger than %d MiB; split it", MaxSize>>20)
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source)
-	if err != nil {
-		return "", fmt.Errorf("the file is not text (%w); save it as UTF-8", err)
-	}
-	text := unixNewlines.Replace(string(decoded))
-	if before, _, found := strings.Cut(text, "\x00"); found {
-		return "", plan.Problemf(1+strings.Count(before, "\n"), "the file holds a NUL character; save it as UTF-8 text")
-	}
-	if strings.Count(text, "\n") > maxLines {
-		return "", plan.Problemf(maxLines+1, "the plan has more than %d lines; split it", maxLines)
-	}
-	return text, nil
 }
 
 // warnings collects what a plan's author should know, though the plan can run.

@@ -31,8 +31,12 @@ func TestRefusalsNameFileAndLine(t *testing.T) {
 		"plan.md:1: dependency cycle: 1 → 2 → 1":             "### Task 1: a\nDepends: 2\n### Task 2: b\nDepends: 1",
 		"plan.md:1: dependency cycle: 1 → 1":                 "### Task 1: a\nDepends: 1",
 		`plan.md:1: "1/2" cannot be a task's id`:             "### Task 1/2: a",
-		"plan.md:2: the file holds a NUL":                    "- [ ] a\n\x00",
-		"plan.md:1: the plan is larger than 8 MiB":           strings.Repeat("a", planfile.MaxSize+1),
+		"plan.md:2: this line is not UTF-8":                  "- [ ] a\n- [ ] caf\xe9",
+		"plan.md:2: this line has a no-break space":          "{\"id\":1}\n{\"id\":\u00a02}",
+		"plan.md:1: this line has a typographic quote":       "{\"id\":“a”}",
+		"plan.md:1: the line has the key \"Gates\" twice":    `{"id":1,"gates":["a"],"Gates":[]}`,
+		"plan.md:2: this line holds a NUL":                   "- [ ] a\n\x00",
+		"plan.md:1: it is larger than 8 MiB":                 strings.Repeat("a", 8<<20+1),
 		"plan.md:250001: the plan has more than 250000":      strings.Repeat("\n", 250_001),
 		"plan.md:20001: the plan has more than 20000 tasks":  repeated("- [ ] T%d a\n", plan.MaxTasks+1),
 		"plan.md:2: lists and quotes are nested more than":   "- [ ] a\n" + strings.Repeat("> - ", 100_000) + "b",
@@ -118,7 +122,7 @@ func TestAnyTextGivesAPlanOrARefusal(t *testing.T) {
 		}
 		require.NotEmpty(t, p.Tasks)
 		for _, task := range p.Tasks {
-			require.Contains(t, task.Text, string([]rune(strings.Split(source, "\n")[task.Line-1])))
+			require.Contains(t, task.Text, strings.Split(source, "\n")[task.Line-1])
 		}
 	})
 }

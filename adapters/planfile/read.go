@@ -1,11 +1,15 @@
 package planfile
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/plan"
+	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
 // Read parses the plan in a file.
@@ -18,16 +22,25 @@ func Read(path string) (plan.Plan, error) {
 }
 
 // Text returns a plan's file as UTF-8.
-func Text(path string) (string, error) {
+func Text(path string) (text string, err error) {
 	file, err := os.Open(path)
-	var source []byte
 	if err == nil {
-		source, err = io.ReadAll(io.LimitReader(file, MaxSize+1))
+		text, err = decode(file)
 		_ = file.Close()
 	}
-	if err != nil {
+	if _, unread := errors.AsType[*fs.PathError](err); unread {
 		return "", domain.Unusable("invalid-plan", "cannot read the plan: %v", err)
 	}
-	text, err := decode(source)
 	return text, refusal(path, err)
+}
+
+func decode(source io.Reader) (string, error) {
+	text, err := savedtext.Read(source, maxSize)
+	if fault, ok := errors.AsType[*savedtext.Fault](err); ok {
+		return "", plan.Problemf(fault.Line, "%s", fault.Message)
+	}
+	if strings.Count(strings.TrimSuffix(text, "\n"), "\n") >= maxLines {
+		return "", plan.Problemf(maxLines+1, "the plan has more than %d lines; split it", maxLines)
+	}
+	return text, err
 }

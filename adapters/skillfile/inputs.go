@@ -9,19 +9,42 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/turnlog/turnlog/adapters/client"
+	"github.com/turnlog/turnlog/domain/savedtext"
 	"github.com/turnlog/turnlog/domain/skill"
 )
 
+const maxInputsFile = 4 << 20
+
 // ReadInputs reads a list of inputs in YAML or JSON, and refuses it unless each of them could be saved.
-func ReadInputs(r io.Reader) (inputs []client.AddSkillInput, _ error) {
-	decoder := yaml.NewDecoder(r)
-	decoder.KnownFields(true) // A misspelt `checks` would let every output pass.
-	if err := decoder.Decode(&inputs); err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("it must be a list of inputs, each with name, content and checks of kind and value: %w", err)
+func ReadInputs(r io.Reader) ([]client.AddSkillInput, error) {
+	text, err := savedtext.Read(r, maxInputsFile)
+	if err != nil {
+		return nil, err
 	}
-	var more any
-	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
-		return nil, errors.New("it must be one list, without a line of --- inside it")
+	inputs, err := parseInputs(text)
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, skill.Misplaced(text))
+	}
+	return inputs, nil
+}
+
+func parseInputs(text string) (inputs []client.AddSkillInput, _ error) {
+	roots, fault := skill.ParseYAML(text)
+	switch {
+	case fault != nil:
+		return nil, faultAt(fault.Line, "this is not YAML: %s", fault.Message)
+	case len(roots) == 0:
+		return nil, nil
+	case len(roots) > 1:
+		return nil, faultAt(roots[1].Line, "the file must be one list, without a line of --- inside it")
+	case len(roots[0].Content) > skill.MaxInputs && roots[0].Kind == yaml.SequenceNode:
+		return nil, faultAt(roots[0].Content[skill.MaxInputs].Line, "a skill has at most %d inputs", skill.MaxInputs)
+	}
+	if err := new(shapeCheck).check(roots[0], inputsShape, 0); err != nil {
+		return nil, err
+	}
+	if err := roots[0].Decode(&inputs); err != nil {
+		return nil, faultAt(roots[0].Line, "the list cannot be read: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	for i, input := range inputs {
 		add := skill.AddInput{Name: input.Name, Content: input.Content}
@@ -31,7 +54,7 @@ func ReadInputs(r io.Reader) (inputs []client.AddSkillInput, _ error) {
 			add.Checks = append(add.Checks, skill.Check{Kind: skill.CheckKind(check.Kind), Value: check.Value})
 		}
 		if _, err := add.Decide(skill.State{}); err != nil {
-			return nil, fmt.Errorf("input %d, %.60q: %w", i+1, input.Name, err)
+			return nil, faultAt(roots[0].Content[i].Line, "input %d, %.60q: %v", i+1, input.Name, err)
 		}
 		inputs[i].Name = skill.TidyName(input.Name)
 	}

@@ -27,7 +27,15 @@ func TestInputsComeBackFromTheirFileExactly(t *testing.T) {
 
 func TestAFileOfInputsIsRefusedWhereItWouldLoseACheck(t *testing.T) {
 	for text, want := range map[string]string{
-		"- name: a\n  content: b\n  check: []":                              "line 3: field check not found",
+		"- name: a\n  content: b\n  check: []":                              `line 3: unknown key "check"`,
+		"- name: a\n  content: b\n  checks: yes":                            "line 3: this must be a list of checks",
+		"- name: a\n  content: b\n  Content: c":                             "line 3: content is already set on line 2",
+		"- name: a\n\u00a0\u00a0content: b":                                 "Line 2 has a no-break space",
+		"- name:\u00a0a\n  content: b":                                      "Line 1 has a no-break space",
+		"– name: a":                                                         "Line 1 has a typographic dash",
+		"- name: a\n\tcontent: b":                                           "line 2: this is not YAML: this line is indented with a tab",
+		"- name: a\n  content: caf\xe9":                                     "line 2: this line is not UTF-8",
+		"- &a {<<: *a}":                                                     "merges more than 8 deep",
 		"- {name: a, content: b, checks: [{kind: regex, value: '('}]}":      `input 1, "a": check 1`,
 		"- {name: a, content: b}\n---\n- {name: c, content: d}":             "one list",
 		"- {name: a, content: b, checks: [{kind: contains, value: #42\n}]}": "its value is empty",
@@ -37,8 +45,8 @@ func TestAFileOfInputsIsRefusedWhereItWouldLoseACheck(t *testing.T) {
 	}
 }
 
-func TestTheKindOfACheckMayBeInAnyLetterCase(t *testing.T) {
-	inputs, err := ReadInputs(strings.NewReader("- {name: a, content: b, checks: [{kind: Contains, value: Hi}]}"))
+func TestKeysAndKindsMayBeInAnyLetterCase(t *testing.T) {
+	inputs, err := ReadInputs(strings.NewReader("- {Name: a, content: b, CHECKS: [{kind: Contains, value: Hi}]}"))
 	require.NoError(t, err)
 	assert.Equal(t, []client.Check{{Kind: "contains", Value: "Hi"}}, inputs[0].Checks)
 }

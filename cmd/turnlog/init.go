@@ -20,6 +20,9 @@ func (a *app) initCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, warning := range file.Warnings {
+			a.say("warning: %s\n", console.Safe(warning))
+		}
 		if !wish.DryRun {
 			a.say("Wrote %s. Look it over: a run reads it from your checkout, committed or not.\n\n", console.Safe(file.Path))
 		}

@@ -30,7 +30,7 @@ func (a *app) workflowCommand() *cobra.Command {
 	)
 }
 
-// readDocument reads a file, or standard input for "-", up to just past the size limit.
+// readDocument reads a file, or standard input for "-", but not far past the size limit.
 func readDocument(path string) ([]byte, error) {
 	file := os.Stdin
 	if path != "-" {
@@ -40,7 +40,7 @@ func readDocument(path string) ([]byte, error) {
 		}
 		defer func() { _ = file.Close() }()
 	}
-	return io.ReadAll(io.LimitReader(file, workflow.MaxSize+8)) // With room for a byte order mark.
+	return io.ReadAll(io.LimitReader(file, 4*workflow.MaxSize+8)) // UTF-16 and CRLF can each double a text.
 }
 
 func (a *app) validateWorkflow(_ context.Context, args []string) error {

@@ -7,26 +7,32 @@ import (
 	"github.com/turnlog/turnlog/domain/project"
 )
 
-// Init writes the configuration of the repository that holds dir, from what its files show, and
-// returns its root and the file's text. A dry run writes nothing.
-func (h Handlers) Init(ctx context.Context, dir string, force, dryRun bool) (root, content string, err error) {
+// Draft is a repository's configuration, as its files suggest it.
+type Draft struct {
+	Root, Content string
+	Warnings      []string
+}
+
+// Init writes the configuration of the repository that holds dir. A dry run writes nothing.
+func (h Handlers) Init(ctx context.Context, dir string, force, dryRun bool) (Draft, error) {
 	checkout, err := h.Checkouts.Inspect(ctx, dir, h.Env)
 	if err != nil {
-		return "", "", err
+		return Draft{}, err
 	}
 	ignored, err := h.Checkouts.Ignored(ctx, checkout.Root, h.Env)
 	if err != nil {
-		return "", "", err
+		return Draft{}, err
 	}
-	root, content = checkout.Root, h.Draft(checkout.Root, ignored)
+	draft := Draft{Root: checkout.Root}
+	draft.Content, draft.Warnings = h.Draft(draft.Root, ignored)
 	if _, done, err := h.Store.Replay(ctx); done || dryRun || err != nil {
-		return root, content, err
+		return draft, err
 	}
-	if err := h.Save(root, content, force); err != nil {
-		return "", "", err
+	if err := h.Save(draft.Root, draft.Content, force); err != nil {
+		return Draft{}, err
 	}
 	_, err = h.Store.Execute(ctx, func(w *commands.Work) {
-		commands.Projects.Open(w, commands.All).Decide(project.Configure{ID: Register(w, "", root).ID, Content: content})
+		commands.Projects.Open(w, commands.All).Decide(project.Configure{ID: Register(w, "", draft.Root).ID, Content: draft.Content})
 	})
-	return root, content, err
+	return draft, err
 }

@@ -13,8 +13,8 @@ import (
 type Handlers struct {
 	Store     *commands.Store
 	Checkouts workspace.Checkouts
-	// Draft returns the configuration that suits a repository with these ignored files.
-	Draft func(root string, ignored []string) string
+	// Draft returns the configuration that suits a repository with these ignored files, and what it could not read.
+	Draft func(root string, ignored []string) (content string, warnings []string)
 	// Save writes a repository's configuration. It refuses to replace one, unless forced.
 	Save func(root, content string, force bool) error
 	Env  []string // The server's.

@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
 // Summary is what a MainFile says about its skill.
@@ -60,10 +59,21 @@ func Slug(name string) string {
 // Describe reads a MainFile. If folder is not empty, the skill's name should be the same.
 // Keys that the format does not define are no problem.
 func Describe(content, folder string) (s Summary) {
-	fields, ok := s.parse(content)
-	if !ok {
-		return s
+	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
+		s.report(Warning, "not-utf8", 1, "the file is UTF-16, which agents may not read; save it as UTF-8")
 	}
+	content = savedtext.Decode(content)
+	if fields, ok := s.parse(content); ok {
+		s.describe(fields, folder)
+	}
+	slices.SortStableFunc(s.Problems, func(a, b Problem) int { return a.Line - b.Line })
+	if at := slices.IndexFunc(s.Problems, Problem.isError); at >= 0 {
+		s.Problems[at].Message += Misplaced(head.FindString(content[:min(len(content), maxFrontMatter)]))
+	}
+	return s
+}
+
+func (s *Summary) describe(fields map[string]field, folder string) {
 	name, description := fields["name"], fields["description"]
 	s.Name, s.Description = text(name.value), text(description.value)
 	switch {
@@ -79,13 +89,13 @@ func Describe(content, folder string) (s Summary) {
 	}
 	s.limit("description", description, maxDescription)
 	s.limit("compatibility", fields["compatibility"], maxCompatibility)
-	slices.SortStableFunc(s.Problems, func(a, b Problem) int { return a.Line - b.Line })
-	return s
 }
+
+func (p Problem) isError() bool { return p.Severity == Error }
 
 // Fault returns the first problem that keeps agents from using the skill.
 func (s Summary) Fault() (Problem, bool) {
-	at := slices.IndexFunc(s.Problems, func(p Problem) bool { return p.Severity == Error })
+	at := slices.IndexFunc(s.Problems, Problem.isError)
 	if at < 0 {
 		return Problem{}, false
 	}
@@ -119,27 +129,20 @@ func text(node *yaml.Node) string {
 }
 
 var (
-	opening    = regexp.MustCompile(`\A\s*---[ \t]*\n`)
-	closing    = regexp.MustCompile(`(?m)^---[ \t]*$`)
-	yamlPrefix = regexp.MustCompile(`^yaml: (?:line \d+: )?`)
-	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	opening = regexp.MustCompile(`\A\s*---[ \t]*\n`)
+	closing = regexp.MustCompile(`(?m)^---[ \t]*$`)
+	// head is what was meant as front matter, even if it cannot be read as that.
+	head = regexp.MustCompile(`\A\s*(?:.*---.*\n(?s:.*?)\n.?---.*|.*)`)
 )
-
-// plain returns a text as UTF-8 with LF and no byte order mark, however it was saved.
-func plain(content string) string {
-	decoded, _, _ := transform.String(encoding.BOMOverride(transform.Nop), content) // Bad bytes are replaced, or kept.
-	return lineEnds.Replace(decoded)
-}
 
 // parse returns the front matter's fields by key.
 func (s *Summary) parse(content string) (fields map[string]field, ok bool) {
-	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
-		s.report(Warning, "not-utf8", 1, "the file is UTF-16, which agents may not read; save it as UTF-8")
-	}
-	content = plain(content)
 	start := opening.FindString(content)
 	end := closing.FindStringIndex(content[len(start):])
 	switch {
+	case start == "" && strings.ContainsRune(content[:min(len(content), len("---"))], 0):
+		s.report(Error, "not-utf8", 1, "%s", savedtext.Check(content).Message)
+		return nil, false
 	case start == "":
 		s.report(Error, "missing-front-matter", 1, "the file must begin with a line of ---, then name and description, then another line of ---")
 		return nil, false
@@ -157,20 +160,17 @@ func (s *Summary) parse(content string) (fields map[string]field, ok bool) {
 }
 
 func (s *Summary) decode(source string) (fields map[string]field, ok bool) {
-	lines := slices.Collect(strings.Lines(source))
-	for i, line := range lines {
-		if !IsText(line) {
-			s.report(Error, "not-utf8", i+1, "this line is not UTF-8; save the file as UTF-8")
-			return nil, false
-		}
+	if fault := savedtext.Check(source); fault != nil {
+		s.report(Error, "not-utf8", fault.Line, "%s", fault.Message)
+		return nil, false
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
-		s.reportYAML(lines, err)
+	roots, fault := ParseYAML(source)
+	if fault != nil {
+		s.report(Error, "invalid-yaml", fault.Line, "the front matter is not valid YAML: %s", fault.Message)
 		return nil, false
 	}
 	fields = map[string]field{}
-	for _, root := range document.Content {
+	for _, root := range roots[:min(len(roots), 1)] {
 		if root.Kind != yaml.MappingNode {
 			s.report(Error, "invalid-yaml", root.Line, "the front matter must be lines of `key: value`")
 			return nil, false
@@ -178,24 +178,11 @@ func (s *Summary) decode(source string) (fields map[string]field, ok bool) {
 		for pair := range slices.Chunk(root.Content, 2) {
 			key := pair[0]
 			if first, repeated := fields[key.Value]; repeated {
-				s.report(Error, "invalid-yaml", key.Line, "%q is already set on line %d", key.Value, first.line)
+				s.report(Error, "invalid-yaml", key.Line, "%.60q is already set on line %d", key.Value, first.line)
+				return nil, false
 			}
 			fields[key.Value] = field{key.Line, pair[1]}
 		}
 	}
 	return fields, true
-}
-
-// reportYAML names the first line by which the text has that error. The parser names none, or
-// the line before the enclosing block.
-func (s *Summary) reportYAML(lines []string, err error) {
-	line := 1 + sort.Search(len(lines)-1, func(last int) bool {
-		partial := yaml.Unmarshal([]byte(strings.Join(lines[:last+1], "")), new(yaml.Node))
-		return partial != nil && partial.Error() == err.Error()
-	})
-	message := yamlPrefix.ReplaceAllString(err.Error(), "")
-	if strings.HasPrefix(message, "mapping values are not allowed") {
-		message += `; put a value that holds ": " in quotes`
-	}
-	s.report(Error, "invalid-yaml", line, "the front matter is not valid YAML: %s", message)
 }

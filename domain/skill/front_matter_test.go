@@ -78,3 +78,18 @@ func TestAStarterSaysWhatItWasGivenAndCanBeRenamed(t *testing.T) {
 		require.Equal(t, Summary{Name: name, Description: description}, Summarise(files, name))
 	})
 }
+
+func TestACharacterThatOnlyLooksLikeSyntaxIsNamedWithItsLine(t *testing.T) {
+	for content, want := range map[string]string{
+		"---\nname:\u00a0notes\ndescription: x\n---\n":           "Line 2 has a no-break space (U+00A0)",
+		"---\nname: notes\n\u00a0description: x\n---\n":          "Line 3 has a no-break space (U+00A0)",
+		"---\nname: notes\ndescription: >\n\u00a0\u00a0x\n---\n": "Line 4 has a no-break space (U+00A0)",
+		"---\u00a0\nname: notes\ndescription: x\n---\n":          "Line 1 has a no-break space (U+00A0)",
+		"---\nname: notes\ndescription: “Use: it”\n---\n":        "Line 3 has a typographic quote (U+201C)",
+		"—\nname: notes\ndescription: x\n—\n":                    "Line 1 has a typographic dash (U+2014)",
+	} {
+		fault, _ := Describe(content, "").Fault()
+		assert.Contains(t, fault.Message, want)
+	}
+	assert.Empty(t, Describe("---\nname: notes\ndescription: “Notes” in\u00a0short\n---\n", "").Problems)
+}

@@ -87,7 +87,7 @@ func (s State) withInput(id int, r domain.Recorded, change func(*Input)) State {
 
 // The limits of inputs.
 const (
-	maxInputs    = 1000
+	MaxInputs    = 1000
 	maxInputName = 500 // Characters.
 	maxInputSize = 1 << 20
 )
@@ -99,8 +99,8 @@ type AddInput struct {
 }
 
 func (c AddInput) Decide(s State) ([]domain.Event, error) {
-	if len(s.SavedInputs()) >= maxInputs {
-		return nil, domain.Unusable("too-many-inputs", "a skill has at most %d inputs", maxInputs)
+	if len(s.SavedInputs()) >= MaxInputs {
+		return nil, domain.Unusable("too-many-inputs", "a skill has at most %d inputs", MaxInputs)
 	}
 	change := ChangeInput{ID: len(s.Inputs) + 1, Name: &c.Name, Content: &c.Content}
 	if len(c.Checks) > 0 {

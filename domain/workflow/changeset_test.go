@@ -92,7 +92,8 @@ func TestNoChangeSetLeavesADanglingEdgeOrARepeatedID(t *testing.T) {
 
 func TestUnreadableJSONIsNamed(t *testing.T) {
 	for document, reason := range map[string]string{
-		"": "empty", "{\n\"a\":,}": "line 2", `{"a":`: "not JSON", "{} {}": "more text", "\xff\xfe{\x00}\x00": "not UTF-8", "[]": "not an object", `{"a":1e999}`: "no canonical form",
+		"": "empty", "{\n\"a\":,}": "line 2", `{"a":`: "not JSON", "{}\n{}": "line 2: more text", "{\n\"caf\xe9\":1}": "line 2: this line is not UTF-8", "{\n\u00a0}": "line 2: this line has a no-break space",
+		"{\n\n“a”:1}": "line 3: this line has a typographic quote", "{\x00}\x00": "NUL", "[]": "not an object", `{"a":1e999}`: "no canonical form",
 		strings.Repeat("[", 65) + strings.Repeat("]", 65): "deeper than 64", `"` + strings.Repeat("a", workflow.MaxSize): "larger than 512 KiB",
 	} {
 		_, err := workflow.Revision([]byte(document))

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
 // Limits on what the package reads.
@@ -22,28 +22,24 @@ const (
 // Object is a JSON object. A number in it may be a [json.Number], a float64 or an int.
 type Object = map[string]any
 
-// Decode reads one JSON value within the limits, and keeps its numbers as they are written. A byte order mark is skipped.
+// Decode reads one JSON value within the limits, and keeps its numbers as they are written.
+// The text is UTF-8, or UTF-16 after a byte order mark.
 func Decode(text []byte) (any, error) {
-	switch text = bytes.TrimPrefix(text, []byte("\ufeff")); {
-	case len(text) > MaxSize:
-		return nil, fmt.Errorf("the JSON is larger than %d KiB", MaxSize>>10)
-	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
-		return nil, errors.New("the JSON is not UTF-8 text")
-	case len(bytes.TrimSpace(text)) == 0:
+	source, err := savedtext.Read(bytes.NewReader(text), MaxSize)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the JSON cannot be read: %w", err)
+	case strings.TrimSpace(source) == "":
 		return nil, errors.New("the JSON is empty")
 	}
 	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder := json.NewDecoder(strings.NewReader(source))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {
-		offset := int64(len(text))
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			offset = syntax.Offset
-		}
-		return nil, fmt.Errorf("not JSON, at line %d: %w", 1+bytes.Count(text[:offset], []byte("\n")), err)
+		return nil, fmt.Errorf("not JSON, at %w", savedtext.JSONFault(source, err))
 	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("more text follows the JSON value")
+	if rest := strings.TrimLeft(source[decoder.InputOffset():], " \t\n"); rest != "" {
+		return nil, fmt.Errorf("not JSON, at %w", savedtext.SyntaxFault(source, len(source)-len(rest), "more text follows the value"))
 	}
 	if depth(value) > MaxDepth {
 		return nil, fmt.Errorf("the JSON is nested deeper than %d levels", MaxDepth)
