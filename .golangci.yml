@@ -75,7 +75,7 @@ linters:
         client:
           files: ["${base-path}/adapters/client/**", "!$test"]
           deny:
-            - { pkg: github.com/turnlog/turnlog/adapters/postgres, desc: a client never opens the database }
+            - { pkg: github.com/turnlog/turnlog, desc: the client is offered to other programs and needs nothing of the binary }
             - { pkg: github.com/lib/pq, desc: a client never opens the database }
             - { pkg: database/sql, desc: a client never opens the database }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/turnlog/turnlog/domain/run"
 	"github.com/turnlog/turnlog/domain/skill"
 	"github.com/turnlog/turnlog/domain/task"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 	"github.com/turnlog/turnlog/domain/workflowrun"
 )
 
@@ -47,8 +47,8 @@ var (
 	RunNumbers         = Kind[run.Counter]{"run-number", run.Count, false}
 	Skills             = Kind[skill.State]{"skill", skill.Evolve, true}
 	SkillLibrary       = Kind[skill.Library]{"skill-library", skill.EvolveLibrary, false}
-	Trials             = Kind[trial.State]{"trial", trial.Evolve, true}
-	TrialLine          = Kind[run.Line]{"trial-line", run.EvolveLine, false}
+	TestRuns           = Kind[testrun.State]{"test-run", testrun.Evolve, true}
+	TestRunLine        = Kind[run.Line]{"test-run-line", run.EvolveLine, false}
 	Pipelines          = Kind[pipeline.State]{"pipeline", pipeline.Evolve, true}
 	SessionNumbers     = Kind[pipeline.Counter]{"session-number", pipeline.Count, false}
 )

@@ -23,6 +23,20 @@ CREATE TABLE events (
 CREATE INDEX events_scope ON events (scope, position) WHERE scope IS NOT NULL;
 CREATE UNIQUE INDEX events_key ON events (key) WHERE key IS NOT NULL;
 
+-- The planner's statistics would keep samples of purged bodies.
+ALTER TABLE events ALTER COLUMN body SET STATISTICS 0;
+
+-- Bodies are compressed while the append holds the log's lock, and lz4 is several times faster than the default.
+-- +goose StatementBegin
+DO $$
+BEGIN
+    EXECUTE 'ALTER TABLE events ALTER body SET COMPRESSION lz4';
+EXCEPTION WHEN feature_not_supported THEN
+    NULL; -- PostgreSQL was built without it.
+END
+$$;
+-- +goose StatementEnd
+
 -- +goose StatementBegin
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

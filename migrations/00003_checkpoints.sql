@@ -1,6 +1,6 @@
 -- +goose Up
 CREATE TABLE checkpoints (
-    kind     text NOT NULL CHECK (kind IN ('projection', 'reactor')),
+    kind     text NOT NULL CHECK (kind IN ('projection', 'reactor', 'relay')),
     name     text NOT NULL,
     version  integer,         -- Of the fold that wrote a projection's tables; NULL if several did.
     position bigint NOT NULL, -- The last event handled.

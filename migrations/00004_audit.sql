@@ -19,6 +19,3 @@ $$;
 
 CREATE TRIGGER purge AFTER INSERT ON events
     FOR EACH ROW WHEN (NEW.type = 'log.purged') EXECUTE FUNCTION erase_bodies();
-
--- The planner's statistics would keep samples of purged bodies.
-ALTER TABLE events ALTER COLUMN body SET STATISTICS 0;

@@ -10,7 +10,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/domain/access"
 )
 
@@ -52,10 +51,10 @@ func (a *API) isOwnOrigin(request *http.Request) bool {
 func (a *API) onlyOwnSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if !a.isOwnHost(c.Request()) {
-			return &client.Error{Status: http.StatusForbidden, Code: "foreign-host", Message: "this server answers only as localhost, a loopback address, or the name in its --url"}
+			return &wireError{Status: http.StatusForbidden, Code: "foreign-host", Message: "this server answers only as localhost, a loopback address, or the name in its --url"}
 		}
 		if !a.isOwnOrigin(c.Request()) {
-			return &client.Error{Status: http.StatusForbidden, Code: "foreign-origin", Message: "this server takes no requests from other sites"}
+			return &wireError{Status: http.StatusForbidden, Code: "foreign-origin", Message: "this server takes no requests from other sites"}
 		}
 		c.Response().Header().Set(echo.HeaderXContentTypeOptions, "nosniff")
 		return next(c)
@@ -72,7 +71,7 @@ type callerKey struct{}
 
 func callerOf(ctx context.Context) caller { return ctx.Value(callerKey{}).(caller) }
 
-var errUnauthorized = &client.Error{
+var errUnauthorized = &wireError{
 	Status: http.StatusUnauthorized, Code: "unauthorized",
 	Message: "send `Authorization: Bearer TOKEN`, with the token in the server's server.json or one from `turnlog token create`",
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
@@ -14,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"github.com/turnlog/turnlog/adapters/bus"
+	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/adapters/metrics"
 	"github.com/turnlog/turnlog/adapters/postgres"
 	"github.com/turnlog/turnlog/adapters/relay"
@@ -98,6 +100,7 @@ func (a *API) register(e *echo.Echo) *huma.OpenAPI {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	config.Servers = []*huma.Server{{URL: prefix}}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[wireError](), reflect.TypeFor[client.Error]())
 	config.Security = []map[string][]string{{"token": {}}}
 	routes := router{a, humaecho.NewV4WithGroup(e, e.Group(prefix, a.authenticate, unescapeIDs, a.track), config)}
 	routes.tokens()

@@ -28,7 +28,7 @@ func (r router) audit() {
 		return &huma.StreamResponse{Body: func(c huma.Context) { r.export(ctx, humaecho.UnwrapV4(c).Response()) }}, nil
 	})
 	route(r, get("/log/verify", "verifyLog", "Check that the log is as it was written"), r.verify)
-	route(r, get("/log/import", "getImport", "Say what was imported, and which runs wait to be resumed"), r.imported)
+	route(r, get("/log/import", "getLogImport", "Say what was imported, and which runs wait to be resumed"), r.imported)
 }
 
 func (a *API) export(ctx context.Context, w http.ResponseWriter) {
@@ -59,7 +59,7 @@ func (w impatient) Write(p []byte) (int, error) {
 func (a *API) verify(ctx context.Context, in *struct {
 	Repo string `query:"repo" doc:"The absolute path of a repository, whose commits' trailers the log must agree with."`
 },
-) (_ *reply[client.Verdict], err error) {
+) (_ *reply[client.LogVerdict], err error) {
 	var anchors []audit.Anchor
 	if in.Repo != "" {
 		if err := needAbsolute("repo", in.Repo); err != nil {
@@ -74,8 +74,8 @@ func (a *API) verify(ctx context.Context, in *struct {
 	return answer(ViewVerdict(verdict), err)
 }
 
-func (a *API) imported(ctx context.Context, _ *struct{}) (*reply[client.Import], error) {
-	view := client.Import{Count: int64(a.Runs.Imported), Dormant: []string{}}
+func (a *API) imported(ctx context.Context, _ *struct{}) (*reply[client.LogImport], error) {
+	view := client.LogImport{Count: int64(a.Runs.Imported), Dormant: []string{}}
 	a.await(ctx, runsummary.Table.Name, 0)
 	unfinished, _, err := runsummary.Table.List(ctx, a.Log.DB(), projections.Query{OnlyOpen: true})
 	for _, summary := range unfinished {
@@ -89,8 +89,8 @@ func (a *API) imported(ctx context.Context, _ *struct{}) (*reply[client.Import],
 }
 
 // ViewVerdict is shared with the check of an export, which needs no server.
-func ViewVerdict(v audit.Verdict) client.Verdict {
-	view := client.Verdict{OK: v.Fault == nil, Log: v.Log, Count: int64(v.Count), Head: v.Head, Purged: v.Purged, Commits: v.Anchors}
+func ViewVerdict(v audit.Verdict) client.LogVerdict {
+	view := client.LogVerdict{OK: v.Fault == nil, Log: v.Log, Count: int64(v.Count), Head: v.Head, Purged: v.Purged, Commits: v.Anchors}
 	if v.Fault != nil {
 		view.Position, view.Problem = int64(v.Fault.Position), v.Fault.Problem
 	}

@@ -14,7 +14,7 @@ import (
 
 // CatalogKind is embedded by every request about the catalog. Huma binds only exported structs.
 type CatalogKind struct {
-	Kind published.Kind `path:"kind" enum:"workflow,action-type,tool"`
+	Kind published.Kind `path:"type" enum:"workflow,action-type,tool"`
 }
 
 // CatalogPath is embedded by those about one item.
@@ -26,8 +26,8 @@ type CatalogPath struct {
 func (p CatalogPath) key() published.Key { return published.Key{Kind: p.Kind, Name: p.Name} }
 
 func (r router) catalog() {
-	route(r, past(get("/catalog/{kind}", "listCatalog", "List the published items of a kind, by name")), r.listCatalog)
-	route(r, post("/catalog/{kind}/validate", "validateForCatalog", "Check content against the catalog, and save nothing"), func(ctx context.Context, in *struct {
+	route(r, past(get("/catalog/{type}", "listCatalog", "List the published items of a type, by name")), r.listCatalog)
+	route(r, post("/catalog/{type}/validate", "validateForCatalog", "Check content against the catalog, and save nothing"), func(ctx context.Context, in *struct {
 		CatalogKind
 		Body client.ItemContent
 	},
@@ -35,8 +35,8 @@ func (r router) catalog() {
 		problems, err := r.Compositions.ValidateForCatalog(ctx, in.Kind, in.Body.Content)
 		return answer(viewValidity(problems), err)
 	})
-	route(r, past(get("/catalog/{kind}/{name}", "getCatalogItem", "Get a published item's latest version")), r.catalogItem)
-	route(r, put("/catalog/{kind}/{name}", "saveCatalogItem", "Publish a new version of an item"), func(ctx context.Context, in *struct {
+	route(r, past(get("/catalog/{type}/{name}", "getCatalogItem", "Get a published item's latest version")), r.catalogItem)
+	route(r, put("/catalog/{type}/{name}", "saveCatalogItem", "Publish a new version of an item"), func(ctx context.Context, in *struct {
 		CatalogPath
 		Body client.SaveCatalogItem
 	},
@@ -46,7 +46,7 @@ func (r router) catalog() {
 		}
 		return r.catalogItem(ctx, &in.CatalogPath)
 	})
-	route(r, past(get("/catalog/{kind}/{name}/versions", "listCatalogVersions", "List a published item's versions, the newest first")), func(ctx context.Context, in *struct {
+	route(r, past(get("/catalog/{type}/{name}/versions", "listCatalogVersions", "List a published item's versions, the newest first")), func(ctx context.Context, in *struct {
 		CatalogPath
 		Paging
 	},

@@ -76,22 +76,22 @@ func (a *API) undoCompositionTurn(ctx context.Context, in *struct {
 	ID   int    `path:"id"`
 	Turn string `path:"turnId"`
 },
-) (*reply[client.UndoResult], error) {
+) (*reply[client.CompositionUndoResult], error) {
 	undone, err := a.Compositions.Undo(ctx, in.ID, in.Turn, false)
 	if err != nil {
 		return nil, err
 	}
 	before, err := a.content(ctx, undone.WorkflowBefore)
-	return answer(client.UndoResult{
+	return answer(client.CompositionUndoResult{
 		ID: undone.ID, Restored: orEmpty(undone.Restored), Removed: orEmpty(undone.Removed), Skipped: orEmpty(undone.Skipped), Kept: orEmpty(undone.Kept),
 		WorkflowBefore: before, WorkflowRestorable: undone.WorkflowRestored,
 	}, err)
 }
 
 // undoDrafts is the undo of a composition's turn in the shape that every turn's undo has, with items for files.
-func (a *API) undoDrafts(ctx context.Context, id int, turn string, dryRun bool) (*reply[client.Undone], error) {
+func (a *API) undoDrafts(ctx context.Context, id int, turn string, dryRun bool) (*reply[client.UndoResult], error) {
 	undone, err := a.Compositions.Undo(ctx, id, turn, dryRun)
-	return answer(client.Undone{
+	return answer(client.UndoResult{
 		ID: undone.ID, Target: turn, Restored: orEmpty(undone.Restored), Removed: orEmpty(undone.Removed), Dependants: []string{}, DryRun: dryRun,
 		Skipped: each(undone.Skipped, func(key string) client.SkippedFile {
 			if slices.Contains(undone.Restored, key) {

@@ -31,7 +31,7 @@ func (r router) compound() {
 			ReconcileIntervalMinutes: int(s.ReconcileEvery.Minutes()), TurnIntervalMs: s.IdleTimeout.Milliseconds(), Warnings: orEmpty(s.Warnings),
 		}, err)
 	})
-	route(r, post("/compound/reconcile", "reconcile", "Advance every pipeline whose tasks have landed"), func(ctx context.Context, _ *struct{}) (*reply[client.Sweep], error) {
+	route(r, post("/compound/reconcile", "reconcilePipelines", "Advance every pipeline whose tasks have landed"), func(ctx context.Context, _ *struct{}) (*reply[client.Sweep], error) {
 		sweep, err := r.Pipelines.Reconcile(ctx)
 		return answer(client.Sweep(sweep), err)
 	})
@@ -39,7 +39,7 @@ func (r router) compound() {
 		row, err := find(ctx, r.API, pipelines.Table, in.ID, pipeline.ErrNotFound(in.ID))
 		return answer(client.LinkList{Links: viewLinks(row)}, err)
 	})
-	route(r, get("/compound/links", "listLinks", "Find the session that a task or a run came from"), r.listLinks)
+	route(r, get("/compound/links", "listPipelineLinks", "Find the session that a task or a run came from"), r.listLinks)
 	r.stageSessions()
 	r.artifacts()
 }

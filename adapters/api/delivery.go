@@ -13,13 +13,13 @@ func (r router) deliveries() {
 		diff, err := r.Runs.Diff(ctx, in.ID)
 		return answer(viewDiff("", diff), err)
 	})
-	route(r, get("/runs/{id}/report", "getReport", "Get Markdown fit for a pull request"), func(ctx context.Context, in *byID) (*reply[client.Report], error) {
+	route(r, get("/runs/{id}/report", "getRunReport", "Get Markdown fit for a pull request"), func(ctx context.Context, in *byID) (*reply[client.Report], error) {
 		markdown, err := r.Runs.Report(ctx, in.ID)
 		return answer(client.Report{Run: in.ID, Markdown: markdown}, err)
 	})
-	route(r, post("/runs/{id}/sync", "syncRun", "Merge a moved base, and gate again"), func(ctx context.Context, in *optionalBody[client.SyncRun]) (*reply[client.Synced], error) {
+	route(r, post("/runs/{id}/sync", "syncRun", "Merge a moved base, and gate again"), func(ctx context.Context, in *optionalBody[client.SyncRun]) (*reply[client.SyncResult], error) {
 		id, err := r.Runs.Sync(ctx, in.ID, in.body().From, in.body().Env)
-		return answer(client.Synced{Task: orNull(id)}, err)
+		return answer(client.SyncResult{Task: orNull(id)}, err)
 	})
 	route(r, post("/runs/{id}/pr", "proposeRun", "Push the branch, and open a pull request"), func(ctx context.Context, in *optionalBody[client.ProposeRun]) (*reply[client.Run], error) {
 		propose := in.body()

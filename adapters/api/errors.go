@@ -16,6 +16,12 @@ import (
 	"github.com/turnlog/turnlog/domain/workspace"
 )
 
+// wireError is a client.Error as Huma wants one.
+type wireError client.Error
+
+func (e *wireError) Error() string  { return e.Message }
+func (e *wireError) GetStatus() int { return e.Status }
+
 var statuses = map[domain.RefusalKind]int{
 	domain.KindInvalid:     http.StatusBadRequest,
 	domain.KindNotFound:    http.StatusNotFound,
@@ -27,12 +33,12 @@ var statuses = map[domain.RefusalKind]int{
 }
 
 // refusal is the one place where an error becomes a status and a code, and where a failure is logged.
-func (a *API) refusal(ctx context.Context, err error) *client.Error {
-	if known, ok := errors.AsType[*client.Error](err); ok {
+func (a *API) refusal(ctx context.Context, err error) *wireError {
+	if known, ok := errors.AsType[*wireError](err); ok {
 		return known
 	}
 	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
-		return withParticulars(&client.Error{Status: statuses[refusal.Kind], Code: refusal.Code, Message: refusal.Message}, err)
+		return withParticulars(&wireError{Status: statuses[refusal.Kind], Code: refusal.Code, Message: refusal.Message}, err)
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
 		return byStatus(routing.Code, http.StatusText(routing.Code))
@@ -47,7 +53,7 @@ func (a *API) refusal(ctx context.Context, err error) *client.Error {
 }
 
 // withParticulars adds the fields that some refusals have beside their message.
-func withParticulars(refusal *client.Error, err error) *client.Error {
+func withParticulars(refusal *wireError, err error) *wireError {
 	if stale, ok := errors.AsType[*composition.Stale](err); ok {
 		refusal.CurrentRevision = stale.Current
 	}
@@ -65,7 +71,7 @@ func withParticulars(refusal *client.Error, err error) *client.Error {
 	return refusal
 }
 
-func byStatus(status int, message string) *client.Error {
+func byStatus(status int, message string) *wireError {
 	code := strings.ToLower(strings.ReplaceAll(http.StatusText(status), " ", "-"))
 	switch status {
 	case http.StatusUnprocessableEntity, http.StatusBadRequest:
@@ -73,7 +79,7 @@ func byStatus(status int, message string) *client.Error {
 	case http.StatusRequestEntityTooLarge:
 		code, message = "request-too-large", "a request's body holds at most 24 MiB"
 	}
-	return &client.Error{Status: status, Code: code, Message: message}
+	return &wireError{Status: status, Code: code, Message: message}
 }
 
 func (a *API) answerError(err error, c echo.Context) {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 
 	"github.com/turnlog/turnlog/adapters/client"
+	"github.com/turnlog/turnlog/adapters/postgres"
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/pipeline"
 )
@@ -43,12 +43,11 @@ func (r router) events() {
 		"text/event-stream": {Schema: &huma.Schema{OneOf: []*huma.Schema{
 			schemaOf[client.Event](registry), schemaOf[client.RunSummary](registry),
 			schemaOf[client.ItemChangedFrame](registry), schemaOf[client.TurnFrame](registry), schemaOf[client.ChangeSetFrame](registry),
-			schemaOf[client.CompoundFrame](registry),
+			schemaOf[client.SourcesFrame](registry), schemaOf[client.CompoundFrame](registry),
 		}}},
 	}}}
 	route(r, operation, func(ctx context.Context, in *struct {
-		Scope  string `query:"scope" doc:"Only the events of this run, such as r12, this composition, such as c3, or this session, such as f2."`
-		Prefix string `query:"typePrefix" doc:"Only the events whose type begins so, such as decision."`
+		Picking
 		After  string `query:"after" doc:"The position to go on from."`
 		LastID string `header:"Last-Event-ID" doc:"The same; it wins, since a browser sends it when it reconnects."`
 	},
@@ -60,13 +59,13 @@ func (r router) events() {
 			after, err = parsePosition("after", in.After)
 		}
 		return &huma.StreamResponse{Body: func(c huma.Context) {
-			r.stream(ctx, humaecho.UnwrapV4(c).Response(), after, in.Scope, in.Prefix)
+			r.stream(ctx, humaecho.UnwrapV4(c).Response(), after, in.Scope, in.Types)
 		}}, err
 	})
 }
 
 // stream runs on the client's own goroutine and reads at its own pace, so a slow one delays no other.
-func (a *API) stream(ctx context.Context, w http.ResponseWriter, after domain.Position, scope, prefix string) {
+func (a *API) stream(ctx context.Context, w http.ResponseWriter, after domain.Position, scope string, types postgres.Types) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer context.AfterFunc(a.Closing, cancel)()
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -83,8 +82,8 @@ func (a *API) stream(ctx context.Context, w http.ResponseWriter, after domain.Po
 		if err != nil {
 			return
 		}
-		if prefix != "" { // Other clients may share the batch.
-			batch = slices.DeleteFunc(slices.Clone(batch), func(e domain.Entry) bool { return !strings.HasPrefix(e.Type, prefix) })
+		if len(types) > 0 { // Other clients may share the batch.
+			batch = slices.DeleteFunc(slices.Clone(batch), func(e domain.Entry) bool { return !types.Has(e.Type) })
 		}
 		out.sendEvents(batch)
 	}

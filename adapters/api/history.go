@@ -14,7 +14,7 @@ import (
 )
 
 func (r router) history() {
-	route(r, get("/blame", "blame", "Lead from a line of a file to the task and turn that wrote it"), r.blame)
+	route(r, get("/blame", "getBlame", "Lead from a line of a file to the task and turn that wrote it"), r.blame)
 	route(r, create("/tasks/{id}/checkout", "checkoutTask", "Put a task's files of some moment into a new folder"), r.checkout)
 }
 
@@ -61,7 +61,7 @@ func (a *API) viewBlame(ctx context.Context, found history.Blame) (client.Blame,
 
 func (a *API) checkout(ctx context.Context, in *struct {
 	ID   string `path:"id"`
-	Body client.CheckoutRequest
+	Body client.CheckoutTask
 },
 ) (*reply[client.Checkout], error) {
 	if err := needAbsolute("dir", in.Body.Dir); err != nil {

@@ -12,6 +12,12 @@ import (
 	"github.com/turnlog/turnlog/domain"
 )
 
+// Picking is embedded by the requests of the log and of its stream. Huma binds only exported structs.
+type Picking struct {
+	Scope string   `query:"scope" doc:"Only the events of this run, such as r12, or of another scope, such as the composition c3."`
+	Types []string `query:"type" doc:"Only these types, with commas between them. A * stands for any text, as in steer.*."`
+}
+
 func (r router) log() {
 	route(r, get("/log", "readLog", "Page through the log"), r.readLog)
 	r.audit()
@@ -20,8 +26,7 @@ func (r router) log() {
 
 func (a *API) readLog(ctx context.Context, in *struct {
 	Paging
-	Scope string    `query:"scope" doc:"Only the events of this run."`
-	Types []string  `query:"type" doc:"Only these types, with commas between them. A * stands for any text, as in steer.*."`
+	Picking
 	Actor string    `query:"actor" doc:"Only the events of an actor: its kind (person, agent or system), its id, or kind:id."`
 	Since time.Time `query:"since" doc:"Only the events at or after this time."`
 	Until time.Time `query:"until" doc:"Only the events at or before this time."`
@@ -58,7 +63,7 @@ func viewEvent(e domain.Entry) client.Event {
 	case e.HasText():
 		event.Body = string(e.Body)
 	default:
-		event.Binary = e.Body
+		event.BinaryBody = e.Body
 	}
 	return event
 }
@@ -66,14 +71,14 @@ func viewEvent(e domain.Entry) client.Event {
 // health needs no token, so it names a fault without its details.
 func (a *API) health(c echo.Context) error {
 	ctx := c.Request().Context()
-	health := client.Health{OK: true, Version: a.Version, Projections: []client.Projection{}, Relay: a.relayHealth(ctx)}
+	health := client.Health{OK: true, Version: a.Version, Projections: []client.Checkpoint{}, Relay: a.relayHealth(ctx)}
 	head, err := a.Log.Head(ctx)
 	models, unread := a.Bus.Status(ctx)
 	if health.Head = int64(head); err != nil || unread != nil {
 		health.OK, health.Message = false, "the database is not available"
 	}
 	for _, model := range models {
-		health.Projections = append(health.Projections, client.Projection{Name: model.Name, Position: int64(model.Position), Paused: model.Error != ""})
+		health.Projections = append(health.Projections, client.Checkpoint{Name: model.Name, Position: int64(model.Position), Paused: model.Error != ""})
 		if model.Error != "" {
 			health.OK, health.Message = false, "the projection "+model.Name+" is paused; `turnlog projections status` says why"
 		}

@@ -39,7 +39,7 @@ type pageOfID struct {
 }
 
 func (r router) outlines() {
-	route(r, get("/tasks/{id}/conversation", "getConversation", "List all that was said and done in a task"), func(ctx context.Context, in *pageOfID) (*page[client.Step], error) {
+	route(r, get("/tasks/{id}/conversation", "getTaskConversation", "List all that was said and done in a task"), func(ctx context.Context, in *pageOfID) (*page[client.Step], error) {
 		if _, err := r.task(ctx, in.ID); err != nil {
 			return nil, err
 		}
@@ -47,7 +47,7 @@ func (r router) outlines() {
 			return r.Log.ReadTask(ctx, in.ID, after, limit, spoken)
 		})
 	})
-	route(r, get("/runs/{id}/milestones", "getMilestones", "List the events at which a run or one of its tasks moved on"), func(ctx context.Context, in *pageOfID) (*page[client.Step], error) {
+	route(r, get("/runs/{id}/milestones", "getRunMilestones", "List the events at which a run or one of its tasks moved on"), func(ctx context.Context, in *pageOfID) (*page[client.Step], error) {
 		if _, err := r.summary(ctx, in.ID); err != nil {
 			return nil, err
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 // preview says what a start would do, unless binding it has failed.
-func (a *API) preview(ctx context.Context, start runs.Start, err error) (*reply[client.Preview], error) {
+func (a *API) preview(ctx context.Context, start runs.Start, err error) (*reply[client.RunPreview], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func (a *API) preview(ctx context.Context, start runs.Start, err error) (*reply[
 	}
 	started := pinned.Run
 	unfinished, err := a.unfinished(ctx, started)
-	return answer(client.Preview{
+	return answer(client.RunPreview{
 		Title: started.Title, Plan: started.Plan, Repo: started.Repository.Path,
 		Base: started.Base, From: started.From, Branch: started.Repository.Branch, Into: started.Into,
 		Agent: *viewBinding(&started.Agent), Reviewer: viewBinding(started.Reviewer), Parallel: started.Parallel,
@@ -63,7 +63,7 @@ func (a *API) unfinished(ctx context.Context, started run.Started) (*client.RunS
 	return &summary, err
 }
 
-func (a *API) replan(ctx context.Context, in *optionalBody[client.Replan]) (*reply[client.PlanDifference], error) {
+func (a *API) replan(ctx context.Context, in *optionalBody[client.ReplanRun]) (*reply[client.PlanDifference], error) {
 	row, err := find(ctx, a, runsummary.Table, in.ID, run.ErrNotFound(in.ID))
 	if err != nil {
 		return nil, err

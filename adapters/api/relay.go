@@ -22,10 +22,10 @@ func (a *API) relayStatus(ctx context.Context) (client.Relay, error) {
 }
 
 // relayHealth leaves the server healthy through an outage of NATS, since it serves as before.
-func (a *API) relayHealth(ctx context.Context) *client.Projection {
+func (a *API) relayHealth(ctx context.Context) *client.Checkpoint {
 	status, err := a.Relay.Status(ctx)
 	if err != nil || status.Stream == "" {
 		return nil
 	}
-	return &client.Projection{Name: status.Stream, Position: int64(status.Position), Paused: status.Failure != ""}
+	return &client.Checkpoint{Name: status.Stream, Position: int64(status.Position), Paused: status.Failure != ""}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (r router) retention() {
-	route(r, post("/purge", "purge", "Erase a text from the log's bodies and the agents' logs"), r.purge)
+	route(r, post("/purge", "purgeText", "Erase a text from the log's bodies and the agents' logs"), r.purge)
 	route(r, post("/gc", "collectGarbage", "Free what the landed tasks of old runs have left"), r.collectGarbage)
 }
 
@@ -33,7 +33,7 @@ func (a *API) collectGarbage(ctx context.Context, in *struct{ Body client.Collec
 	if err != nil {
 		return nil, err
 	}
-	all := client.Garbage{DryRun: in.Body.DryRun, Runs: []client.RunGarbage{}, Kept: []client.Kept{}}
+	all := client.Garbage{DryRun: in.Body.DryRun, Runs: []client.RunGarbage{}, Kept: []client.KeptGarbage{}}
 	for _, summary := range runs {
 		if !summary.Status.Ended() || summary.EndedAt.After(in.Body.EndedBefore) {
 			continue
@@ -69,7 +69,7 @@ func (a *API) collectSessions(ctx context.Context, collect client.CollectGarbage
 
 func addGarbage(all *client.Garbage, id string, g retention.Garbage) {
 	for _, kept := range g.Kept {
-		all.Kept = append(all.Kept, client.Kept(kept))
+		all.Kept = append(all.Kept, client.KeptGarbage(kept))
 	}
 	if all.Bytes += g.Bytes; len(g.Tasks) > 0 {
 		all.Runs = append(all.Runs, client.RunGarbage{

@@ -94,7 +94,7 @@ func (a *API) viewSummaries(ctx context.Context, rows ...runsummary.Run) ([]clie
 			ID: row.ID, State: string(row.Status), Title: row.Title, Plan: row.Plan,
 			Project: row.Repository.ID, Repo: row.Repository.Path, Branch: row.Repository.Branch, Base: row.Base, Into: row.Into,
 			Agent: *viewBinding(&row.Agent), Reviewer: viewBinding(row.Reviewer), Parallel: row.Parallel,
-			Total: row.Tasks, Landed: row.Landed, Unverified: row.Unverified, PullRequest: row.PullRequest, TestOf: row.TestOf(),
+			Total: row.Tasks, Landed: row.Landed, Unverified: row.Unverified, PullRequest: row.PullRequest, TestOf: row.TestOf,
 			Baseline: orNull(client.Baseline{State: string(row.Baseline), Failure: texts[row.BaselineAt]}),
 			Skipped:  orEmpty(row.Skipped), Warnings: orEmpty(row.Warnings), LostHosts: row.LostHosts, Usage: (*client.Usage)(row.Usage),
 			LastEvent:        &client.LastEvent{Time: last.Time, Kind: last.Kind, Task: orNull(domain.KeyOf(last.Task)), Text: last.Text},

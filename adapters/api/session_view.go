@@ -33,7 +33,7 @@ func (a *API) viewSessions(ctx context.Context, rows ...pipelines.Row) ([]client
 	return each(rows, func(row pipelines.Row) client.Session {
 		view := client.Session{
 			ID: row.ID, Stage: row.Stage.ID, Title: row.Stage.Label, Status: string(row.Status()), History: []client.SessionRecord{},
-			ProjectID: row.Repository.ID, Agent: row.Talk.Agent.Name, Model: row.Talk.Agent.Model, SourceSession: row.SourceSession,
+			ProjectID: row.Repository.ID, Agent: row.Talk.Agent.Name, Model: row.Talk.Agent.Model, SourceSessionID: row.SourceSession,
 			ArtifactPath: orNull(row.ArtifactPath()), Error: orNull(texts[row.StoppedAt]),
 			TurnIntervalMs: row.IdleTimeout.Milliseconds(), LastActivityAt: row.UpdatedAt.UnixMilli(), CreatedAt: row.Time, UpdatedAt: row.UpdatedAt,
 		}

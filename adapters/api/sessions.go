@@ -50,14 +50,14 @@ func (r router) stageSessions() {
 func (a *API) startSession(ctx context.Context, in *struct{ Body client.StartSession }) (*reply[client.SessionReply], error) {
 	b := in.Body
 	start := stages.Start{
-		Stage: b.Stage, Message: b.Message, Dir: b.Repo, SourceSession: b.SourceSession, SourceArtifact: b.SourceArtifact,
+		Stage: b.Stage, Message: b.Message, Dir: b.Repo, SourceSession: b.SourceSessionID, SourceArtifact: b.SourceArtifactID,
 		Agent: b.Agent, Model: b.Model, Permissions: agent.Permissions(b.Permissions), IdleTimeout: time.Duration(b.TurnIntervalMs) * time.Millisecond, Env: b.Env,
 	}
 	if b.Repo != "" {
 		if err := needAbsolute("repo", b.Repo); err != nil {
 			return nil, err
 		}
-	} else if b.SourceSession == "" {
+	} else if b.SourceSessionID == "" {
 		project, err := a.projectOr(ctx, b.ProjectID)
 		if err != nil {
 			return nil, err

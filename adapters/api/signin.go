@@ -31,7 +31,7 @@ var ownPage = regexp.MustCompile(`^/([\w?][[:graph:]]*)?$`)
 
 // browser serves the web app and its sign-in.
 func (r router) browser(e *echo.Echo) {
-	route(r, create("/sign-in-links", "createSignInLink", "Get a link that signs one browser in"), func(ctx context.Context, in *struct{ Body client.NewSignInLink }) (*reply[client.SignInLink], error) {
+	route(r, create("/sign-in-links", "createSignInLink", "Get a link that signs one browser in"), func(ctx context.Context, in *struct{ Body client.CreateSignInLink }) (*reply[client.SignInLink], error) {
 		if len(in.Body.Page) > 1000 || !ownPage.MatchString(in.Body.Page) {
 			return nil, domain.Invalid("invalid-request", "%q is not a page; give a path such as /runs/r1", in.Body.Page)
 		}

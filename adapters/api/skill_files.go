@@ -27,7 +27,7 @@ func (r router) skillFiles() {
 	route(r, get("/skills/{id}/files", "getSkillFile", "Get a file of a skill"), func(ctx context.Context, in *bySkillFile) (*reply[client.SkillFile], error) {
 		file, content, err := r.skillFile(ctx, in)
 		if file.Content, file.Encoding = content, "utf8"; file.Binary {
-			file.Content, file.Encoding = base64.StdEncoding.EncodeToString([]byte(content)), client.Base64
+			file.Content, file.Encoding = base64.StdEncoding.EncodeToString([]byte(content)), client.EncodingBase64
 		}
 		return answer(file, err)
 	})
@@ -100,7 +100,7 @@ func decodeSkillFiles(puts []client.PutSkillFile, base skill.Version) ([]skill.F
 	for i, put := range puts {
 		entry, _ := base.File(put.Path)
 		files[i] = skill.File{Path: put.Path, Content: put.Content, Executable: *cmp.Or(put.Executable, &entry.Executable)}
-		if put.Encoding == client.Base64 {
+		if put.Encoding == client.EncodingBase64 {
 			content, err := base64.StdEncoding.DecodeString(put.Content)
 			if err != nil {
 				return nil, domain.Invalid("invalid-request", "the content of %q is not base64", put.Path)

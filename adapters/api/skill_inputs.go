@@ -14,11 +14,11 @@ import (
 // BySkillInput is embedded by the requests about one input. Huma binds only exported structs.
 type BySkillInput struct {
 	ID    int `path:"id"`
-	Input int `path:"input"`
+	Input int `path:"inputId"`
 }
 
 func (r router) skillInputs() {
-	const inputs, input = "/skills/{id}/test-inputs", "/skills/{id}/test-inputs/{input}"
+	const inputs, input = "/skills/{id}/test-inputs", "/skills/{id}/test-inputs/{inputId}"
 	route(r, past(get(inputs, "listSkillInputs", "List a skill's inputs, by name")), r.listSkillInputs)
 	route(r, create(inputs, "addSkillInput", "Save an input"), func(ctx context.Context, in *bodyFor[client.AddSkillInput]) (*reply[client.SkillInput], error) {
 		added, err := r.library().AddInput(ctx, in.ID, skill.AddInput{Name: in.Body.Name, Content: in.Body.Content, Checks: each(in.Body.Checks, checkOf)})
@@ -27,7 +27,7 @@ func (r router) skillInputs() {
 	route(r, past(get(input, "getSkillInput", "Get an input")), func(ctx context.Context, in *BySkillInput) (*reply[client.SkillInput], error) {
 		return answer(r.skillInputAfter(ctx, in.ID, in.Input, nil))
 	})
-	route(r, huma.Operation{Method: http.MethodPatch, Path: input, OperationID: "changeSkillInput", Summary: "Rename an input, or replace its text or its checks"}, r.changeSkillInput)
+	route(r, huma.Operation{Method: http.MethodPatch, Path: input, OperationID: "updateSkillInput", Summary: "Rename an input, or replace its text or its checks"}, r.changeSkillInput)
 	route(r, create(input+"/duplicate", "duplicateSkillInput", "Copy an input with its checks"), func(ctx context.Context, in *BySkillInput) (*reply[client.SkillInput], error) {
 		added, err := r.library().DuplicateInput(ctx, in.ID, in.Input)
 		return answer(r.skillInputAfter(ctx, in.ID, added, err))
@@ -47,7 +47,7 @@ func (a *API) listSkillInputs(ctx context.Context, in *pageOfNumber) (*page[clie
 
 func (a *API) changeSkillInput(ctx context.Context, in *struct {
 	BySkillInput
-	Body client.ChangeSkillInput
+	Body client.UpdateSkillInput
 },
 ) (*reply[client.SkillInput], error) {
 	change := skill.ChangeInput{ID: in.Input, Name: in.Body.Name, Content: in.Body.Content}

@@ -25,9 +25,9 @@ func (r router) sources() {
 		}
 		return r.getSources(ctx, &byID{in.ID})
 	})
-	route(r, post("/tasks/{id}/open-folder", "openWorkspaceFolder", "Open a task's workspace on the server's screen"), func(ctx context.Context, in *byID) (*reply[client.Visit], error) {
+	route(r, post("/tasks/{id}/open-folder", "openWorkspaceFolder", "Open a task's workspace on the server's screen"), func(ctx context.Context, in *byID) (*reply[client.TaskWorktree], error) {
 		root, err := r.Tasks.OpenFolder(ctx, in.ID)
-		return answer(client.Visit{Worktree: root}, err)
+		return answer(client.TaskWorktree{Worktree: root}, err)
 	})
 }
 

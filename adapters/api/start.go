@@ -19,11 +19,11 @@ import (
 func (r router) starts() {
 	route(r, create("/runs", "startRun", "Run a plan"), r.startRun)
 	route(r, create("/tasks", "addTask", "Run one task without a plan"), r.addTask)
-	route(r, post("/runs/preview", "previewRun", "Say what running a plan would do"), func(ctx context.Context, in *struct{ Body client.StartRun }) (*reply[client.Preview], error) {
+	route(r, post("/runs/preview", "previewRun", "Say what running a plan would do"), func(ctx context.Context, in *struct{ Body client.StartRun }) (*reply[client.RunPreview], error) {
 		start, err := r.bindPlan(ctx, in.Body)
 		return r.preview(ctx, start, err)
 	})
-	route(r, post("/tasks/preview", "previewTask", "Say what running one task would do"), func(ctx context.Context, in *struct{ Body client.AddTask }) (*reply[client.Preview], error) {
+	route(r, post("/tasks/preview", "previewTask", "Say what running one task would do"), func(ctx context.Context, in *struct{ Body client.AddTask }) (*reply[client.RunPreview], error) {
 		start, err := r.bindTask(ctx, in.Body)
 		return r.preview(ctx, start, err)
 	})

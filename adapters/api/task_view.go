@@ -63,7 +63,7 @@ func (a *API) viewTaskDetail(ctx context.Context, row board.Task) (client.TaskDe
 	texts, err := a.Store.Texts(ctx, positions...)
 	return client.TaskDetail{
 		Task:      viewTask(row, texts, now(ctx)),
-		Test:      row.Trial,
+		TestOf:    row.TestOf,
 		Turns:     viewTurns(row),
 		Review:    orNull(client.Review{Verdict: string(row.Verdict), Findings: texts[row.ReviewAt]}),
 		Documents: each(row.Documents, func(document board.Document) string { return document.Name }),

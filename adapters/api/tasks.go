@@ -16,15 +16,15 @@ import (
 func (r router) tasks() {
 	route(r, past(get("/board", "getBoard", "List the tasks of all runs, the newest first")), r.board)
 	route(r, past(get("/tasks/{id}", "getTask", "Get a task")), r.getTask)
-	route(r, past(get("/tasks/{id}/activity", "getActivity", "List a task's tool calls")), r.activity)
-	route(r, past(get("/tasks/{id}/prompt", "getPrompt", "Get a task's latest prompt")), r.prompt)
-	route(r, past(get("/tasks/{id}/transcript", "getTranscript", "Get the output of a task's latest finished turn")), r.transcript)
-	route(r, get("/tasks/{id}/diff", "getDiff", "Get a task's change"), r.diff)
-	route(r, past(get("/tasks/{id}/documents/{name}", "getDocument", "Get what an agent wrote or attached")), r.document)
+	route(r, past(get("/tasks/{id}/activity", "getTaskActivity", "List a task's tool calls")), r.activity)
+	route(r, past(get("/tasks/{id}/prompt", "getTaskPrompt", "Get a task's latest prompt")), r.prompt)
+	route(r, past(get("/tasks/{id}/transcript", "getTaskTranscript", "Get the output of a task's latest finished turn")), r.transcript)
+	route(r, get("/tasks/{id}/diff", "getTaskDiff", "Get a task's change"), r.diff)
+	route(r, past(get("/tasks/{id}/documents/{name}", "getTaskDocument", "Get what an agent wrote or attached")), r.document)
 	route(r, post("/tasks/{id}/steer", "steerTask", "Queue an instruction for a task, or restart it"), r.steer)
-	route(r, post("/tasks/{id}/shell", "visitTask", "Enter a task's worktree"), func(ctx context.Context, in *byID) (*reply[client.Visit], error) {
+	route(r, post("/tasks/{id}/shell", "visitTask", "Enter a task's worktree"), func(ctx context.Context, in *byID) (*reply[client.TaskWorktree], error) {
 		root, err := r.Tasks.Visit(ctx, in.ID)
-		return answer(client.Visit{Worktree: root}, err)
+		return answer(client.TaskWorktree{Worktree: root}, err)
 	})
 	route(r, post("/tasks/{id}/accept", "acceptTask", "Gate and land a task's files as they are"), func(ctx context.Context, in *byID) (*reply[client.TaskDetail], error) {
 		return r.taskAfter(ctx, in.ID, r.Tasks.Accept(ctx, in.ID))

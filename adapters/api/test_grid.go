@@ -9,8 +9,8 @@ import (
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/agent"
 	"github.com/turnlog/turnlog/domain/skill"
-	"github.com/turnlog/turnlog/domain/trial"
-	"github.com/turnlog/turnlog/projections/trials"
+	"github.com/turnlog/turnlog/domain/testrun"
+	"github.com/turnlog/turnlog/projections/testruns"
 )
 
 // defaultColumns is how many versions a grid shows unless it is told which.
@@ -20,7 +20,7 @@ type cellOf struct{ input, version int }
 
 func (a *API) testGrid(ctx context.Context, in *struct {
 	Skill    int    `path:"id"`
-	Versions []int  `query:"versions" maxItems:"20" doc:"Numbers, with commas between. Default: the latest, and the two newest others that have test runs."`
+	Versions []int  `query:"skillVersionIds" maxItems:"20" doc:"Numbers, with commas between. Default: the latest, and the two newest others that have test runs."`
 	Agent    string `query:"agentId" doc:"Count only this agent's test runs."`
 },
 ) (*reply[client.TestGrid], error) {
@@ -51,15 +51,15 @@ func (a *API) testGrid(ctx context.Context, in *struct {
 
 // latestTestRuns returns, for each saved input and version, the newest test run that was not cancelled.
 func (a *API) latestTestRuns(ctx context.Context, state skill.State, agentName string) (map[cellOf]testRun, error) {
-	ofSavedInput := func(t trials.Trial) bool { _, err := state.Input(t.Input); return err == nil }
-	rows, err := allRows(ctx, a, trials.Table.Where(ofSavedInput), trials.Of(state.ID))
+	ofSavedInput := func(t testruns.TestRun) bool { _, err := state.Input(t.Input); return err == nil }
+	rows, err := allRows(ctx, a, testruns.Table.Where(ofSavedInput), testruns.Of(state.ID))
 	if err != nil {
 		return nil, err
 	}
 	runs, err := a.joinTestRuns(ctx, rows)
 	latest := map[cellOf]testRun{}
 	for _, t := range slices.Backward(runs) {
-		if t.status() != trial.Cancelled && (agentName == "" || agentName == t.run.Agent.Name) {
+		if t.status() != testrun.Cancelled && (agentName == "" || agentName == t.run.Agent.Name) {
 			latest[cellOf{t.Input, t.Version}] = t
 		}
 	}

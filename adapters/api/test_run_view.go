@@ -10,29 +10,29 @@ import (
 	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/agent"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 	"github.com/turnlog/turnlog/projections"
 	"github.com/turnlog/turnlog/projections/board"
 	"github.com/turnlog/turnlog/projections/inbox"
 	"github.com/turnlog/turnlog/projections/runsummary"
-	"github.com/turnlog/turnlog/projections/trials"
+	"github.com/turnlog/turnlog/projections/testruns"
 )
 
 // testRun is a test run's rows in the three models that know of it.
 type testRun struct {
-	trials.Trial
+	testruns.TestRun
 	run  runsummary.Run
 	task board.Task
 }
 
 // joinTestRuns never returns a task that is older than its run, so one that has ended shows its whole result.
-func (a *API) joinTestRuns(ctx context.Context, rows []trials.Trial) ([]testRun, error) {
+func (a *API) joinTestRuns(ctx context.Context, rows []testruns.TestRun) ([]testRun, error) {
 	var newest domain.Position
 	for _, row := range rows {
 		newest = max(newest, row.ChecksAt)
 	}
 	a.await(ctx, runsummary.Table.Name, newest)
-	runs, err := runsummary.Table.GetAll(ctx, a.Log.DB(), each(rows, func(t trials.Trial) string { return t.ID }))
+	runs, err := runsummary.Table.GetAll(ctx, a.Log.DB(), each(rows, func(t testruns.TestRun) string { return t.ID }))
 	if err != nil {
 		return nil, err
 	}
@@ -40,15 +40,15 @@ func (a *API) joinTestRuns(ctx context.Context, rows []trials.Trial) ([]testRun,
 		newest = max(newest, summary.Position)
 	}
 	a.await(ctx, board.Table.Name, newest)
-	tasks, err := board.Table.GetAll(ctx, a.Log.DB(), each(rows, func(t trials.Trial) string { return trial.TaskID(t.ID) }))
+	tasks, err := board.Table.GetAll(ctx, a.Log.DB(), each(rows, func(t testruns.TestRun) string { return testrun.TaskID(t.ID) }))
 	if err == nil && (len(runs) < len(rows) || len(tasks) < len(rows)) {
 		err = byStatus(http.StatusServiceUnavailable, "the projections have not reached this test run; see `turnlog projections status`")
 	}
-	return each(rows, func(t trials.Trial) testRun { return testRun{t, runs[t.ID], tasks[trial.TaskID(t.ID)]} }), err
+	return each(rows, func(t testruns.TestRun) testRun { return testRun{t, runs[t.ID], tasks[testrun.TaskID(t.ID)]} }), err
 }
 
-func (t testRun) status() trial.Status {
-	return trial.StatusOf(t.run.Status, !t.task.StartedAt.IsZero())
+func (t testRun) status() testrun.Status {
+	return testrun.StatusOf(t.run.Status, !t.task.StartedAt.IsZero())
 }
 
 // testSources are what test runs' views need beside their rows.
@@ -71,7 +71,7 @@ func (a *API) readTestSources(ctx context.Context, runs []testRun, withTexts boo
 	return s, err
 }
 
-func (a *API) viewTestRuns(ctx context.Context, rows ...trials.Trial) ([]client.TestRun, error) {
+func (a *API) viewTestRuns(ctx context.Context, rows ...testruns.TestRun) ([]client.TestRun, error) {
 	runs, err := a.joinTestRuns(ctx, rows)
 	if err != nil {
 		return nil, err
@@ -96,10 +96,10 @@ func (s testSources) viewRun(t testRun) client.TestRun {
 		}
 	}
 	switch reason := t.task.Standing.Reason; t.status() {
-	case trial.Succeeded:
+	case testrun.Succeeded:
 		view.Passed = new(view.ChecksPassed == view.ChecksTotal)
-	case trial.Failed:
-		view.Passed, view.Failure = new(false), &client.TestFailure{Reason: string(reason), Headline: trial.Headline(reason), Message: s.texts[t.task.FailureAt]}
+	case testrun.Failed:
+		view.Passed, view.Failure = new(false), &client.TestFailure{Reason: string(reason), Headline: testrun.Headline(reason), Message: s.texts[t.task.FailureAt]}
 	}
 	return view
 }
@@ -118,10 +118,10 @@ func viewTestCost(usage *agent.Usage) (cost client.TestCost) {
 func (s testSources) viewResult(t testRun) client.TestResult {
 	view := client.TestResult{TestRun: s.viewRun(t), Input: s.texts[t.task.TextAt], Checks: []client.CheckResult{}}
 	if at := t.task.Result.At(); at != 0 {
-		view.Output, view.OutputIsDraft = new(s.texts[at]), t.status() != trial.Succeeded
+		view.Output, view.OutputIsDraft = new(s.texts[at]), t.status() != testrun.Succeeded
 	}
 	if t.task.Result.DocumentAt != 0 {
-		view.OutputDocumentKey = new(trial.OutputKey)
+		view.OutputDocumentKey = new(testrun.OutputKey)
 	}
 	for i, check := range t.PinnedChecks(s.texts) {
 		result := client.CheckResult{Check: viewCheck(check)}
@@ -133,8 +133,8 @@ func (s testSources) viewResult(t testRun) client.TestResult {
 	return view
 }
 
-func (a *API) viewTestRunDetail(ctx context.Context, row trials.Trial) (view client.TestRunDetail, err error) {
-	t, err := only(a.joinTestRuns(ctx, []trials.Trial{row}))
+func (a *API) viewTestRunDetail(ctx context.Context, row testruns.TestRun) (view client.TestRunDetail, err error) {
+	t, err := only(a.joinTestRuns(ctx, []testruns.TestRun{row}))
 	if err != nil {
 		return view, err
 	}
@@ -146,7 +146,7 @@ func (a *API) viewTestRunDetail(ctx context.Context, row trials.Trial) (view cli
 	for _, document := range t.task.Documents {
 		if document.IsFile {
 			view.Artifacts = append(view.Artifacts, document.Name)
-		} else if document.Name != trial.OutputKey {
+		} else if document.Name != testrun.OutputKey {
 			view.Documents = append(view.Documents, document.Name)
 		}
 	}

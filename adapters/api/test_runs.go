@@ -6,28 +6,28 @@ import (
 	"time"
 
 	"github.com/turnlog/turnlog/adapters/client"
-	tests "github.com/turnlog/turnlog/commands/trial"
+	tests "github.com/turnlog/turnlog/commands/testrun"
 	"github.com/turnlog/turnlog/domain/agent"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 	"github.com/turnlog/turnlog/projections/board"
 	"github.com/turnlog/turnlog/projections/runsummary"
-	"github.com/turnlog/turnlog/projections/trials"
+	"github.com/turnlog/turnlog/projections/testruns"
 )
 
 // TestRunPath is embedded by the requests about one test run.
 type TestRunPath struct {
 	Skill int    `path:"id"`
-	Run   string `path:"run"`
+	Run   string `path:"runId"`
 }
 
 type testRunReply = reply[client.TestRunDetail]
 
-func (a *API) trials() tests.Handlers {
+func (a *API) testRunHandlers() tests.Handlers {
 	return tests.Handlers{Store: a.Store, Runs: a.Runs, Skills: a.library(), Retention: a.Retention}
 }
 
 func (r router) testRuns() {
-	const all, one = "/skills/{id}/test-runs", "/skills/{id}/test-runs/{run}"
+	const all, one = "/skills/{id}/test-runs", "/skills/{id}/test-runs/{runId}"
 	route(r, past(get(all, "listTestRuns", "List a skill's test runs, the newest first")), r.listTestRuns)
 	route(r, create(all, "startTestRun", "Try a skill on one input"), r.startTestRun)
 	route(r, create(all+"/all", "startTestRuns", "Try versions of a skill on its saved inputs"), r.startTestRuns)
@@ -35,7 +35,7 @@ func (r router) testRuns() {
 		return r.testRunAfter(ctx, in.Skill, in.Run, nil)
 	})
 	route(r, post(one+"/cancel", "cancelTestRun", "Stop a test run, unless it is over"), func(ctx context.Context, in *TestRunPath) (*testRunReply, error) {
-		return r.testRunAfter(ctx, in.Skill, in.Run, r.trials().Cancel(ctx, in.Skill, in.Run))
+		return r.testRunAfter(ctx, in.Skill, in.Run, r.testRunHandlers().Cancel(ctx, in.Skill, in.Run))
 	})
 	route(r, create(one+"/rerun", "rerunTestRun", "Start a new test run from this one's snapshots"), r.rerun)
 	route(r, remove(one, "deleteTestRun", "Take a test run that is over out of the history"), r.deleteTestRun)
@@ -52,10 +52,10 @@ func (a *API) listTestRuns(ctx context.Context, in *struct {
 	if _, err := a.library().State(ctx, in.Skill); err != nil {
 		return nil, err
 	}
-	matching := trials.Table.Where(func(t trials.Trial) bool {
+	matching := testruns.Table.Where(func(t testruns.TestRun) bool {
 		return (in.Input == 0 || t.Input == in.Input) && (in.Version == 0 || t.Version == in.Version)
 	})
-	return list(ctx, a, matching, in.Paging, trials.Of(in.Skill), a.viewTestRuns)
+	return list(ctx, a, matching, in.Paging, testruns.Of(in.Skill), a.viewTestRuns)
 }
 
 func (a *API) startTestRun(ctx context.Context, in *struct {
@@ -67,7 +67,7 @@ func (a *API) startTestRun(ctx context.Context, in *struct {
 	if in.Body.InputID == 0 {
 		start.Pasted = &tests.Paste{Text: in.Body.Content, Checks: each(in.Body.Checks, checkOf)}
 	}
-	id, err := a.trials().Start(ctx, start)
+	id, err := a.testRunHandlers().Start(ctx, start)
 	return a.testRunAfter(ctx, in.Skill, id, a.awaitStarted(ctx, err))
 }
 
@@ -76,13 +76,13 @@ func (a *API) startTestRuns(ctx context.Context, in *struct {
 	Body  client.StartTestRuns
 },
 ) (*reply[[]client.TestRun], error) {
-	batch, err := a.trials().Start(ctx, tests.Start{Skill: in.Skill, Versions: in.Body.Versions, Inputs: in.Body.InputIDs, Options: bindTestOptions(in.Body.TestOptions)})
+	batch, err := a.testRunHandlers().Start(ctx, tests.Start{Skill: in.Skill, Versions: in.Body.Versions, Inputs: in.Body.InputIDs, Options: bindTestOptions(in.Body.TestOptions)})
 	if err := a.awaitStarted(ctx, err); err != nil {
 		return nil, err
 	}
-	oldestFirst := trials.Of(in.Skill)
+	oldestFirst := testruns.Of(in.Skill)
 	oldestFirst.NewestFirst = false
-	rows, err := allRows(ctx, a, trials.Table.Where(func(t trials.Trial) bool { return t.Batch == batch }), oldestFirst)
+	rows, err := allRows(ctx, a, testruns.Table.Where(func(t testruns.TestRun) bool { return t.Batch == batch }), oldestFirst)
 	if err != nil {
 		return nil, err
 	}
@@ -98,15 +98,15 @@ func (a *API) rerun(ctx context.Context, in *struct {
 	if in.Body != nil {
 		options = bindTestOptions(*in.Body)
 	}
-	id, err := a.trials().Rerun(ctx, in.Skill, in.Run, options)
+	id, err := a.testRunHandlers().Rerun(ctx, in.Skill, in.Run, options)
 	return a.testRunAfter(ctx, in.Skill, id, a.awaitStarted(ctx, err))
 }
 
 func (a *API) deleteTestRun(ctx context.Context, in *TestRunPath) (*reply[client.TestRun], error) {
-	if err := a.trials().Delete(ctx, in.Skill, in.Run); err != nil {
+	if err := a.testRunHandlers().Delete(ctx, in.Skill, in.Run); err != nil {
 		return nil, err
 	}
-	row, err := find(ctx, a, trials.Table, trials.Key(in.Skill, in.Run), trial.ErrNotFound(in.Run))
+	row, err := find(ctx, a, testruns.Table, testruns.Key(in.Skill, in.Run), testrun.ErrNotFound(in.Run))
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func (a *API) awaitStarted(ctx context.Context, err error) error {
 	head, err := a.Log.Head(ctx)
 	ctx, cancel := context.WithTimeout(ctx, startedWait)
 	defer cancel()
-	for _, model := range []string{trials.Table.Name, runsummary.Table.Name, board.Table.Name} {
+	for _, model := range []string{testruns.Table.Name, runsummary.Table.Name, board.Table.Name} {
 		if err == nil && a.Bus.Await(ctx, model, head) < head {
 			err = byStatus(http.StatusServiceUnavailable, "the test runs have started, but the projection "+model+" is behind; see `turnlog projections status`")
 		}
@@ -138,9 +138,9 @@ func (a *API) testRunAfter(ctx context.Context, skillID int, id string, err erro
 	if err != nil {
 		return nil, err
 	}
-	row, err := find(ctx, a, trials.Table, trials.Key(skillID, id), trial.ErrNotFound(id))
+	row, err := find(ctx, a, testruns.Table, testruns.Key(skillID, id), testrun.ErrNotFound(id))
 	if err == nil && row.Deleted {
-		err = trial.ErrNotFound(id)
+		err = testrun.ErrNotFound(id)
 	}
 	if err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func (a *API) testRunAfter(ctx context.Context, skillID int, id string, err erro
 
 // testRunCounts returns how many test runs each version of a skill has.
 func (a *API) testRunCounts(ctx context.Context, skillID int) (map[int]int, error) {
-	rows, err := allRows(ctx, a, trials.Table, trials.Of(skillID))
+	rows, err := allRows(ctx, a, testruns.Table, testruns.Of(skillID))
 	counts := map[int]int{}
 	for _, row := range rows {
 		counts[row.Version]++

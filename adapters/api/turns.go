@@ -23,7 +23,7 @@ func (r router) turns() {
 	route(r, post("/tasks/{id}/undo", "undoTask", "Take all of a task's work back"), r.undo)
 }
 
-func (a *API) undo(ctx context.Context, in *optionalBody[client.UndoRequest]) (*reply[client.Undone], error) {
+func (a *API) undo(ctx context.Context, in *optionalBody[client.Undo]) (*reply[client.UndoResult], error) {
 	dryRun := in.body().DryRun
 	if id, composes := composition.IDOf(domain.ScopeOf(in.ID)); composes {
 		return a.undoDrafts(ctx, id, in.ID, dryRun)
@@ -33,7 +33,7 @@ func (a *API) undo(ctx context.Context, in *optionalBody[client.UndoRequest]) (*
 		undo = a.Pipelines.Undo
 	}
 	undone, err := undo(ctx, in.ID, dryRun)
-	return answer(client.Undone{
+	return answer(client.UndoResult{
 		ID: undone.ID, Target: undone.Target, Restored: orEmpty(undone.Restored), Removed: orEmpty(undone.Removed),
 		Skipped:    each(undone.Skipped, func(skip space.Skip) client.SkippedFile { return client.SkippedFile(skip) }),
 		Dependants: orEmpty(undone.Dependants), Uncovered: undone.Uncovered, Task: undone.Task, DryRun: dryRun, Repeat: undone.Repeat,

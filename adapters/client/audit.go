@@ -17,8 +17,8 @@ func (c *Client) ExportLog(ctx context.Context) (io.ReadCloser, error) {
 	return response.Body, nil
 }
 
-// Verdict is what a check of a log has found. If it fails, the counts are of what had passed by then.
-type Verdict struct {
+// LogVerdict is what a check of a log has found. If it fails, the counts are of what had passed by then.
+type LogVerdict struct {
 	OK       bool   `json:"ok"`
 	Position int64  `json:"position,omitempty" doc:"The first bad position."`
 	Problem  string `json:"problem,omitempty"`
@@ -30,17 +30,17 @@ type Verdict struct {
 }
 
 // VerifyLog checks the whole log and, unless repo is empty, the trailers of that repository's commits.
-func (c *Client) VerifyLog(ctx context.Context, repo string) (Verdict, error) {
-	return get[Verdict](ctx, c, "/log/verify?repo="+url.QueryEscape(repo))
+func (c *Client) VerifyLog(ctx context.Context, repo string) (LogVerdict, error) {
+	return get[LogVerdict](ctx, c, "/log/verify?repo="+url.QueryEscape(repo))
 }
 
-// Import is what came into a home from an export.
-type Import struct {
+// LogImport is what came into a home from an export.
+type LogImport struct {
 	Count   int64    `json:"count" doc:"How many events; 0 if the log began here."`
 	Dormant []string `json:"dormant" doc:"The unfinished runs among them that wait to be resumed."`
 }
 
-// Import asks what the log was imported with.
-func (c *Client) Import(ctx context.Context) (Import, error) {
-	return get[Import](ctx, c, "/log/import")
+// LogImport asks what the log was imported with.
+func (c *Client) LogImport(ctx context.Context) (LogImport, error) {
+	return get[LogImport](ctx, c, "/log/import")
 }

@@ -38,9 +38,6 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// GetStatus returns the HTTP status.
-func (e *Error) GetStatus() int { return e.Status }
-
 type keyContext struct{}
 
 // WithIdempotencyKey makes a write safe to repeat: the server answers a repeat with the first result.
@@ -138,13 +135,13 @@ type Health struct {
 	OK          bool         `json:"ok"`
 	Version     string       `json:"version"`
 	Head        int64        `json:"head"`
-	Projections []Projection `json:"projections"`
-	Relay       *Projection  `json:"relay,omitempty"` // Named by its stream. It does not bear on OK.
+	Projections []Checkpoint `json:"projections"`
+	Relay       *Checkpoint  `json:"relay,omitempty"` // Named by its stream. It does not bear on OK.
 	Message     string       `json:"message,omitempty"`
 }
 
-// Projection is how far a read model has come.
-type Projection struct {
+// Checkpoint is how far a read model has come.
+type Checkpoint struct {
 	Name     string `json:"name"`
 	Position int64  `json:"position"`
 	Paused   bool   `json:"paused"`

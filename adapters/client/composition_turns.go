@@ -34,8 +34,8 @@ type ChangeSetResolution struct {
 	FromPending bool   `json:"fromPending,omitempty" doc:"The set was found waiting when the page opened, so a stale one starts no turn."`
 }
 
-// UndoResult says what an undo did, by type/name.
-type UndoResult struct {
+// CompositionUndoResult says what an undo did, by type/name.
+type CompositionUndoResult struct {
 	ID                 string          `json:"id" doc:"To undo this is to redo."`
 	Restored           []string        `json:"restored"`
 	Removed            []string        `json:"removed"`
@@ -68,13 +68,13 @@ type ChangeSetFrame struct {
 	ChangeSet     ChangeSet `json:"changeSet"`
 }
 
-// EnsureSession gives a composition its agent, or says why that cannot be started.
-func (c *Client) EnsureSession(ctx context.Context, id int) (Composition, error) {
+// EnsureCompositionSession gives a composition its agent, or says why that cannot be started.
+func (c *Client) EnsureCompositionSession(ctx context.Context, id int) (Composition, error) {
 	return post[Composition](ctx, c, compositionPath(id, "/session"), nil)
 }
 
-// SendMessage begins a turn, and returns at once.
-func (c *Client) SendMessage(ctx context.Context, id int, message CompositionMessage) (Composition, error) {
+// SendCompositionMessage begins a turn, and returns at once.
+func (c *Client) SendCompositionMessage(ctx context.Context, id int, message CompositionMessage) (Composition, error) {
 	return post[Composition](ctx, c, compositionPath(id, "/messages"), message)
 }
 
@@ -96,6 +96,6 @@ func (c *Client) ResolveChangeSet(ctx context.Context, id int, resolution Change
 }
 
 // UndoCompositionTurn takes back a turn, or an earlier undo.
-func (c *Client) UndoCompositionTurn(ctx context.Context, id int, turn string) (UndoResult, error) {
-	return post[UndoResult](ctx, c, compositionPath(id, "/turns/%s/undo", url.PathEscape(turn)), nil)
+func (c *Client) UndoCompositionTurn(ctx context.Context, id int, turn string) (CompositionUndoResult, error) {
+	return post[CompositionUndoResult](ctx, c, compositionPath(id, "/turns/%s/undo", url.PathEscape(turn)), nil)
 }

@@ -40,17 +40,17 @@ type CompoundSettings struct {
 
 // StartSession is a request to begin a stage.
 type StartSession struct {
-	Stage          string   `json:"stage"`
-	Message        string   `json:"message,omitempty"`
-	ProjectID      string   `json:"projectId,omitempty" doc:"Not needed with repo or sourceSessionId, or if there is only one project."`
-	Repo           string   `json:"repo,omitempty" doc:"An absolute path inside a repository."`
-	SourceSession  string   `json:"sourceSessionId,omitempty" doc:"A completed session whose artifact this one goes on from."`
-	SourceArtifact string   `json:"sourceArtifactId,omitempty" doc:"Or any artifact of the hub."`
-	Agent          string   `json:"agent,omitempty"`
-	Model          string   `json:"model,omitempty"`
-	Permissions    string   `json:"permissions,omitempty"`
-	TurnIntervalMs int64    `json:"turnIntervalMs,omitempty" minimum:"0" maximum:"86400000" doc:"How long a turn may show no sign of life."`
-	Env            []string `json:"env,omitempty" doc:"NAME=value pairs for the agent. By default the server's."`
+	Stage            string   `json:"stage"`
+	Message          string   `json:"message,omitempty"`
+	ProjectID        string   `json:"projectId,omitempty" doc:"Not needed with repo or sourceSessionId, or if there is only one project."`
+	Repo             string   `json:"repo,omitempty" doc:"An absolute path inside a repository."`
+	SourceSessionID  string   `json:"sourceSessionId,omitempty" doc:"A completed session whose artifact this one goes on from."`
+	SourceArtifactID string   `json:"sourceArtifactId,omitempty" doc:"Or any artifact of the hub."`
+	Agent            string   `json:"agent,omitempty"`
+	Model            string   `json:"model,omitempty"`
+	Permissions      string   `json:"permissions,omitempty"`
+	TurnIntervalMs   int64    `json:"turnIntervalMs,omitempty" minimum:"0" maximum:"86400000" doc:"How long a turn may show no sign of life."`
+	Env              []string `json:"env,omitempty" doc:"NAME=value pairs for the agent. By default the server's."`
 }
 
 // Session is one stage at work: a conversation that ends in an artifact.
@@ -65,7 +65,7 @@ type Session struct {
 	ProjectID       string            `json:"projectId"`
 	Agent           string            `json:"agent"`
 	Model           string            `json:"model,omitempty"`
-	SourceSession   string            `json:"sourceSessionId,omitempty"`
+	SourceSessionID string            `json:"sourceSessionId,omitempty"`
 	ArtifactPath    *string           `json:"artifactPath" doc:"Absolute."`
 	ArtifactID      string            `json:"artifactId,omitempty"`
 	ArtifactTurn    string            `json:"artifactTurn,omitempty" doc:"The turn to undo to take the artifact back."`

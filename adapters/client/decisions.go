@@ -11,14 +11,14 @@ type Decision struct {
 	ID         string            `json:"id"`
 	State      string            `json:"state" enum:"open,answered,withdrawn"`
 	Kind       string            `json:"kind" enum:"question,permission,approval,budget,human-task"`
-	Run        string            `json:"run"`
+	Run        string            `json:"run" doc:"Its scope: a run or, if it has none, a composition, a workflow run or a session."`
 	Task       string            `json:"task,omitempty"`
 	Turn       string            `json:"turn,omitempty"`
 	Type       string            `json:"type" doc:"The form of its answer: text, single_select, multi_select or confirm."`
 	Prompt     string            `json:"prompt"`
 	Options    []Option          `json:"options"`
 	Trees      map[string]string `json:"trees,omitempty" doc:"For an approval: the git tree that it is about, by project."`
-	Time       time.Time         `json:"ts"`
+	Time       time.Time         `json:"time"`
 	Answer     *Answer           `json:"answer"`
 	AnsweredBy string            `json:"answeredBy,omitempty"`
 }

@@ -8,8 +8,8 @@ type SyncRun struct {
 	Environment
 }
 
-// Synced is the answer to SyncRun.
-type Synced struct {
+// SyncResult is the answer to SyncRun.
+type SyncResult struct {
 	Task *string `json:"task" doc:"The task that merges and gates the new commits. Null if there are none."`
 }
 
@@ -32,8 +32,8 @@ func (c *Client) RunDiff(ctx context.Context, id string) (Diff, error) {
 }
 
 // SyncRun starts to merge a moved base, and returns at once.
-func (c *Client) SyncRun(ctx context.Context, id string, sync SyncRun) (Synced, error) {
-	return post[Synced](ctx, c, runPath(id)+"/sync", sync)
+func (c *Client) SyncRun(ctx context.Context, id string, sync SyncRun) (SyncResult, error) {
+	return post[SyncResult](ctx, c, runPath(id)+"/sync", sync)
 }
 
 // Report returns a run's report.

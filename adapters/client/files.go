@@ -1,7 +1,7 @@
 package client
 
-// File is one of a task's files, as it was last saved.
-type File struct {
+// TaskFile is one of a task's files, as it was last saved.
+type TaskFile struct {
 	Path      string `json:"path"`
 	Text      string `json:"text" doc:"Empty for a binary file."`
 	Binary    bool   `json:"binary"`

@@ -37,11 +37,11 @@ type Commit struct {
 	ID      string    `json:"id"`
 	Subject string    `json:"subject"`
 	Author  string    `json:"author"`
-	Time    time.Time `json:"ts"`
+	Time    time.Time `json:"time"`
 }
 
-// CheckoutRequest asks for a task's files.
-type CheckoutRequest struct {
+// CheckoutTask asks for a task's files.
+type CheckoutTask struct {
 	Dir  string `json:"dir" doc:"The absolute path of a folder to make, on the server's machine."`
 	AsOf string `json:"asOf,omitempty" doc:"A position in the log, or an RFC 3339 time. Default: now."`
 }
@@ -52,7 +52,7 @@ type Checkout struct {
 	Dir      string    `json:"dir"`
 	Position int64     `json:"position" doc:"Of the event that recorded the snapshot."`
 	Type     string    `json:"type" doc:"Of that event."`
-	Time     time.Time `json:"ts"`
+	Time     time.Time `json:"time"`
 	Running  string    `json:"running,omitempty" doc:"A turn that was at work at that moment. The files are from before it."`
 }
 
@@ -72,6 +72,6 @@ func (c *Client) Blame(ctx context.Context, file string, line int, revision stri
 }
 
 // Checkout puts a task's files into a new folder.
-func (c *Client) Checkout(ctx context.Context, id string, checkout CheckoutRequest) (Checkout, error) {
+func (c *Client) Checkout(ctx context.Context, id string, checkout CheckoutTask) (Checkout, error) {
 	return post[Checkout](ctx, c, taskPath(id)+"/checkout", checkout)
 }

@@ -16,34 +16,29 @@ import (
 
 // Event is one event of the log.
 type Event struct {
-	Position int64           `json:"position"`
-	Stream   string          `json:"stream"`
-	Version  int             `json:"version"`
-	Type     string          `json:"type"`
-	Schema   int             `json:"schema"`
-	Time     time.Time       `json:"time"`
-	Actor    Actor           `json:"actor"`
-	Scope    string          `json:"scope,omitempty"`
-	Turn     string          `json:"turn,omitempty"`
-	Cause    int64           `json:"cause,omitempty"`
-	Key      string          `json:"key,omitempty"`
-	Data     json.RawMessage `json:"data"`
-	Body     string          `json:"body,omitempty"`
-	Binary   []byte          `json:"bodyBase64,omitempty" doc:"In place of body, if that is not text."`
-	BodyHash string          `json:"bodyHash,omitempty"`
-	Purged   bool            `json:"purged,omitempty" doc:"The body was erased, and body only says so."`
-	Hash     string          `json:"hash"`
+	Position   int64           `json:"position"`
+	Stream     string          `json:"stream"`
+	Version    int             `json:"version"`
+	Type       string          `json:"type"`
+	Schema     int             `json:"schema"`
+	Time       time.Time       `json:"time"`
+	Actor      Actor           `json:"actor"`
+	Scope      string          `json:"scope,omitempty"`
+	Turn       string          `json:"turn,omitempty"`
+	Cause      int64           `json:"cause,omitempty"`
+	Key        string          `json:"key,omitempty"`
+	Data       json.RawMessage `json:"data"`
+	Body       string          `json:"body,omitempty"`
+	BinaryBody []byte          `json:"bodyBase64,omitempty" doc:"In place of body, if that is not text."`
+	BodyHash   string          `json:"bodyHash,omitempty"`
+	Purged     bool            `json:"purged,omitempty" doc:"The body was erased, and body only says so."`
+	Hash       string          `json:"hash"`
 }
 
 // Actor is who caused an event.
 type Actor struct {
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
-}
-
-// Log returns a page of the events after a position, of one scope or of all. The last page is empty.
-func (c *Client) Log(ctx context.Context, after int64, scope string) ([]Event, error) {
-	return c.FindEvents(ctx, after, EventFilter{Scope: scope})
 }
 
 // EventFilter picks events. A field that is left empty lets all through.
@@ -54,8 +49,8 @@ type EventFilter struct {
 	Since, Until time.Time // Both are included.
 }
 
-// FindEvents is Log with more filters.
-func (c *Client) FindEvents(ctx context.Context, after int64, filter EventFilter) ([]Event, error) {
+// Log returns a page of the events after a position. The last page is empty.
+func (c *Client) Log(ctx context.Context, after int64, filter EventFilter) ([]Event, error) {
 	query := url.Values{"scope": {filter.Scope}, "type": {strings.Join(filter.Types, ",")}, "actor": {filter.Actor}}
 	for name, bound := range map[string]time.Time{"since": filter.Since, "until": filter.Until} {
 		if !bound.IsZero() {
@@ -70,14 +65,10 @@ const maxFrame = 64 << 20
 
 // Events yields the events after a position, and then each new one. It always ends with an error;
 // calling it again with the last position seen goes on with no gap and no repeat.
-func (c *Client) Events(ctx context.Context, after int64, scope string) iter.Seq2[Event, error] {
-	return c.EventsOfType(ctx, after, scope, "")
-}
-
-// EventsOfType is Events for those whose type begins with a text, such as "decision.".
-func (c *Client) EventsOfType(ctx context.Context, after int64, scope, typePrefix string) iter.Seq2[Event, error] {
+// Unless they are left empty, scope and types pick events as those of an [EventFilter] do.
+func (c *Client) Events(ctx context.Context, after int64, scope string, types ...string) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
-		filter := url.Values{"scope": {scope}, "typePrefix": {typePrefix}}
+		filter := url.Values{"scope": {scope}, "type": {strings.Join(types, ",")}}
 		response, err := c.send(ctx, http.MethodGet, fmt.Sprintf("%s/events?after=%d&%s", prefix, after, filter.Encode()), nil)
 		if err != nil {
 			yield(Event{}, err)

@@ -2,8 +2,8 @@ package client
 
 import "context"
 
-// Preview is what a run would do.
-type Preview struct {
+// RunPreview is what a run would do.
+type RunPreview struct {
 	Title          string        `json:"title"`
 	Plan           string        `json:"plan"`
 	Repo           string        `json:"repo"`
@@ -53,11 +53,11 @@ type Grouping struct {
 }
 
 // PreviewRun returns what StartRun would do, and changes nothing.
-func (c *Client) PreviewRun(ctx context.Context, start StartRun) (Preview, error) {
-	return post[Preview](ctx, c, "/runs/preview", start)
+func (c *Client) PreviewRun(ctx context.Context, start StartRun) (RunPreview, error) {
+	return post[RunPreview](ctx, c, "/runs/preview", start)
 }
 
 // PreviewTask returns what AddTask would do, and changes nothing.
-func (c *Client) PreviewTask(ctx context.Context, add AddTask) (Preview, error) {
-	return post[Preview](ctx, c, "/tasks/preview", add)
+func (c *Client) PreviewTask(ctx context.Context, add AddTask) (RunPreview, error) {
+	return post[RunPreview](ctx, c, "/tasks/preview", add)
 }

@@ -2,8 +2,8 @@ package client
 
 import "context"
 
-// Replan is a request to apply a changed plan to a run's tasks that have not landed.
-type Replan struct {
+// ReplanRun is a request to apply a changed plan to a run's tasks that have not landed.
+type ReplanRun struct {
 	Plan     string `json:"plan,omitempty" doc:"The plan's file, absolute or from the repository. With planText, only its name."`
 	PlanText string `json:"planText,omitempty"`
 	DryRun   bool   `json:"dryRun,omitempty"`
@@ -24,7 +24,7 @@ type TaskChange struct {
 	Parts  []string `json:"parts" doc:"What differs, such as text or dependencies."`
 }
 
-// Replan applies a changed plan. A run that is paused, killed or failed stays so until it is resumed.
-func (c *Client) Replan(ctx context.Context, id string, replan Replan) (PlanDifference, error) {
+// ReplanRun applies a changed plan. A run that is paused, killed or failed stays so until it is resumed.
+func (c *Client) ReplanRun(ctx context.Context, id string, replan ReplanRun) (PlanDifference, error) {
 	return post[PlanDifference](ctx, c, runPath(id)+"/replan", replan)
 }

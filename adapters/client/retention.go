@@ -33,10 +33,10 @@ type CollectGarbage struct {
 
 // Garbage is what was freed.
 type Garbage struct {
-	DryRun bool         `json:"dryRun"`
-	Bytes  int64        `json:"bytes" doc:"Without the snapshots, whose objects git frees in its own time."`
-	Runs   []RunGarbage `json:"runs"`
-	Kept   []Kept       `json:"kept"`
+	DryRun bool          `json:"dryRun"`
+	Bytes  int64         `json:"bytes" doc:"Without the snapshots, whose objects git frees in its own time."`
+	Runs   []RunGarbage  `json:"runs"`
+	Kept   []KeptGarbage `json:"kept"`
 }
 
 // RunGarbage is what was freed of one run, or of one session of the compound pipeline.
@@ -49,8 +49,8 @@ type RunGarbage struct {
 	Bytes     int64  `json:"bytes"`
 }
 
-// Kept is something of an old run that stays.
-type Kept struct {
+// KeptGarbage is something of an old run that stays.
+type KeptGarbage struct {
 	What string `json:"what"`
 	Why  string `json:"why"`
 }

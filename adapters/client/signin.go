@@ -2,8 +2,8 @@ package client
 
 import "context"
 
-// NewSignInLink is a request for a SignInLink.
-type NewSignInLink struct {
+// CreateSignInLink is a request for a SignInLink.
+type CreateSignInLink struct {
 	Page string `json:"page,omitempty" default:"/" doc:"Where the link leads, such as /runs/r1."`
 }
 
@@ -12,8 +12,8 @@ type SignInLink struct {
 	URL string `json:"url" doc:"Relative to the server's address."`
 }
 
-// SignInLink returns a link to a page of the web app, with the server's address as this client knows it.
-func (c *Client) SignInLink(ctx context.Context, page string) (SignInLink, error) {
-	link, err := post[SignInLink](ctx, c, "/sign-in-links", NewSignInLink{Page: page})
+// CreateSignInLink returns a link to a page of the web app, with the server's address as this client knows it.
+func (c *Client) CreateSignInLink(ctx context.Context, page string) (SignInLink, error) {
+	link, err := post[SignInLink](ctx, c, "/sign-in-links", CreateSignInLink{Page: page})
 	return SignInLink{URL: c.url + link.URL}, err
 }

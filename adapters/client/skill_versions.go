@@ -45,8 +45,8 @@ type SkillFile struct {
 	Editable bool   `json:"editable"`
 }
 
-// Base64 is the encoding of a content that is not text.
-const Base64 = "base64"
+// EncodingBase64 is the encoding of a content that is not text.
+const EncodingBase64 = "base64"
 
 // PutSkillFile is a file to write.
 type PutSkillFile struct {

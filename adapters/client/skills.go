@@ -88,8 +88,8 @@ type AddSkillInput struct {
 	Checks  []Check `json:"checks,omitempty"`
 }
 
-// ChangeSkillInput changes whatever is given.
-type ChangeSkillInput struct {
+// UpdateSkillInput changes whatever is given.
+type UpdateSkillInput struct {
 	Name    *string  `json:"name,omitempty"`
 	Content *string  `json:"content,omitempty"`
 	Checks  *[]Check `json:"checks,omitempty"`
@@ -150,8 +150,8 @@ func (c *Client) AddSkillInput(ctx context.Context, id int, add AddSkillInput) (
 	return post[SkillInput](ctx, c, skillPath(id, "/test-inputs"), add)
 }
 
-// ChangeSkillInput renames an input, or replaces its text or its checks.
-func (c *Client) ChangeSkillInput(ctx context.Context, id, input int, change ChangeSkillInput) (SkillInput, error) {
+// UpdateSkillInput renames an input, or replaces its text or its checks.
+func (c *Client) UpdateSkillInput(ctx context.Context, id, input int, change UpdateSkillInput) (SkillInput, error) {
 	return call[SkillInput](ctx, c, http.MethodPatch, skillPath(id, "/test-inputs/%d", input), change)
 }
 

@@ -94,8 +94,8 @@ type Landing struct {
 	Commit string `json:"commit"`
 }
 
-// Sources returns what a task's workspace holds.
-func (c *Client) Sources(ctx context.Context, id string) (WorkspaceSources, error) {
+// WorkspaceSources returns what a task's workspace holds.
+func (c *Client) WorkspaceSources(ctx context.Context, id string) (WorkspaceSources, error) {
 	return get[WorkspaceSources](ctx, c, taskPath(id)+"/workspace-sources")
 }
 

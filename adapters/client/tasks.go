@@ -73,7 +73,7 @@ type TaskDetail struct {
 	Review      *Review      `json:"review"`
 	Steers      []Steer      `json:"steers"`
 	Documents   []string     `json:"documents" doc:"The names of what its agents wrote or attached for people."`
-	Test        bool         `json:"test,omitempty" doc:"It is a skill's test run, which cannot be retried, skipped, accepted or undone."`
+	TestOf      int          `json:"testOf,omitempty" doc:"The skill of which it is a test run. Such a task cannot be retried, skipped, accepted or undone."`
 }
 
 // Turn is one turn of a task's agent.
@@ -88,15 +88,15 @@ type Turn struct {
 	UndoneBy  string     `json:"undoneBy,omitempty" doc:"The undo that has taken it back."`
 }
 
-// Visit is a person's way into a task's workspace.
-type Visit struct {
+// TaskWorktree is a person's way into a task's workspace.
+type TaskWorktree struct {
 	Worktree string `json:"worktree"`
 }
 
 // GateResult is one run of a gate.
 type GateResult struct {
 	Command  string `json:"command"`
-	ExitCode *int   `json:"rc" doc:"Null until it has ended."`
+	ExitCode *int   `json:"exitCode" doc:"Null until it has ended."`
 	TimedOut bool   `json:"timedOut"`
 	Output   string `json:"output"`
 }
@@ -112,7 +112,7 @@ type Steer struct {
 	ID      string    `json:"id"`
 	Text    string    `json:"text"`
 	By      string    `json:"by"`
-	Time    time.Time `json:"ts"`
+	Time    time.Time `json:"time"`
 	State   string    `json:"state" enum:"queued,delivered,undelivered"`
 	Attempt int       `json:"attempt,omitempty" doc:"The turn that got it."`
 }
@@ -221,8 +221,8 @@ func (c *Client) Transcript(ctx context.Context, id string) (Transcript, error) 
 	return get[Transcript](ctx, c, taskPath(id)+"/transcript")
 }
 
-// Diff returns a task's change.
-func (c *Client) Diff(ctx context.Context, id string) (Diff, error) {
+// TaskDiff returns a task's change.
+func (c *Client) TaskDiff(ctx context.Context, id string) (Diff, error) {
 	return get[Diff](ctx, c, taskPath(id)+"/diff")
 }
 
@@ -242,8 +242,8 @@ func (c *Client) Steer(ctx context.Context, id string, steer SteerTask) (SteerRe
 }
 
 // VisitTask records that a person is about to work in a task's workspace, and says where it is.
-func (c *Client) VisitTask(ctx context.Context, id string) (Visit, error) {
-	return post[Visit](ctx, c, taskPath(id)+"/shell", nil)
+func (c *Client) VisitTask(ctx context.Context, id string) (TaskWorktree, error) {
+	return post[TaskWorktree](ctx, c, taskPath(id)+"/shell", nil)
 }
 
 // AcceptTask has the files of a task's workspace gated and landed as they are, and returns at once.

@@ -122,13 +122,6 @@ type TestRunDetail struct {
 	Interactions []Decision `json:"interactions" doc:"Its decisions of every kind and state, the oldest first."`
 }
 
-// SkillTest is what `turnlog skill test --json` prints.
-type SkillTest struct {
-	Skill  string          `json:"skill"`
-	Passed bool            `json:"passed"`
-	Runs   []TestRunDetail `json:"runs"`
-}
-
 // TestGrid sets a skill's saved inputs against some of its versions.
 type TestGrid struct {
 	Columns []TestColumn `json:"columns"`

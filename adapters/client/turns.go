@@ -5,13 +5,13 @@ import (
 	"net/url"
 )
 
-// UndoRequest is a request to take back a turn, a task, or an earlier undo.
-type UndoRequest struct {
+// Undo is a request to take back a turn, a task, or an earlier undo.
+type Undo struct {
 	DryRun bool `json:"dryRun,omitempty" doc:"Say what would change, and change nothing."`
 }
 
-// Undone is what an undo did, or would do.
-type Undone struct {
+// UndoResult is what an undo did, or would do.
+type UndoResult struct {
 	ID         string        `json:"id" doc:"Undoing this id is redo."`
 	Target     string        `json:"target"`
 	Restored   []string      `json:"restored"`
@@ -39,6 +39,6 @@ func (c *Client) TurnDiff(ctx context.Context, id string) (Diff, error) {
 
 // Undo takes back a turn, a task, or an earlier undo. For landed work it returns before the
 // reverting commit has landed.
-func (c *Client) Undo(ctx context.Context, id string, undo UndoRequest) (Undone, error) {
-	return post[Undone](ctx, c, turnPath(id)+"/undo", undo)
+func (c *Client) Undo(ctx context.Context, id string, undo Undo) (UndoResult, error) {
+	return post[UndoResult](ctx, c, turnPath(id)+"/undo", undo)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Verdict shows what a check of a log has found.
-func Verdict(v client.Verdict, againstCommits bool) string {
+func Verdict(v client.LogVerdict, againstCommits bool) string {
 	if !v.OK {
 		return fmt.Sprintf("The log fails at position %d: %s.\n", v.Position, Safe(v.Problem))
 	}
@@ -26,7 +26,7 @@ func Verdict(v client.Verdict, againstCommits bool) string {
 }
 
 // Import shows what was imported.
-func Import(imported client.Import) string {
+func Import(imported client.LogImport) string {
 	text := fmt.Sprintf("Imported %s.\n", Count(int(imported.Count), "event"))
 	for _, id := range imported.Dormant {
 		text += Dormant(id)

@@ -23,7 +23,7 @@ func Permissions(mode string) string {
 }
 
 // Preview says what a run is about to do.
-func Preview(p client.Preview) string {
+func Preview(p client.RunPreview) string {
 	rows := [][]string{
 		{"  repository", Safe(p.Repo)},
 		{"  base", strings.TrimSpace(Short(p.Base) + " " + Safe(p.From))},
@@ -59,7 +59,7 @@ func binding(b client.Binding) string {
 	return Line(fmt.Sprintf("%s (%s, %s), %s", b.Name, b.Command[0], b.Protocol, cmp.Or(b.Model, "its default model")), 200)
 }
 
-func plannedTasks(p client.Preview) string {
+func plannedTasks(p client.RunPreview) string {
 	rows := [][]string{{"  TASK", "WAITS FOR", "TITLE", "GATES"}}
 	for _, task := range p.Tasks {
 		key, title := task.Key, task.Title
@@ -73,7 +73,7 @@ func plannedTasks(p client.Preview) string {
 	return Table(rows)
 }
 
-func ungated(p client.Preview) string {
+func ungated(p client.RunPreview) string {
 	n := len(slices.DeleteFunc(slices.Clone(p.Tasks), func(t client.PlannedTask) bool { return len(t.Gates) > 0 }))
 	if n == 0 {
 		return ""

@@ -37,7 +37,7 @@ func (r *Replay) Play(ctx context.Context, run client.Run, from, through int64) 
 		defer r.screen.live.print("")
 	}
 	for after := max(0, from-1); ; {
-		events, err := r.API.Log(ctx, after, run.ID)
+		events, err := r.API.Log(ctx, after, client.EventFilter{Scope: run.ID})
 		if err != nil || len(events) == 0 {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // Undone says what an undo did, or would do.
-func Undone(undone client.Undone) string {
+func Undone(undone client.UndoResult) string {
 	var rows [][]string
 	for _, path := range undone.Restored {
 		rows = append(rows, []string{"  restored", Line(path, 400)})

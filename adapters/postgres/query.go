@@ -2,6 +2,8 @@ package postgres
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,12 +19,25 @@ type Query struct {
 	Bodies bool
 
 	Scope        string
-	Types        []string  // A * stands for any text.
+	Types        Types
 	Actor        string    // A kind, an id, or kind:id.
 	Since, Until time.Time // Both are included.
 
 	// NewestFirst reads backward: from the head or, if After is set, from just before it.
 	NewestFirst bool
+}
+
+// Types picks events by their type. In each of them, a * stands for any text.
+type Types []string
+
+var globPattern = strings.NewReplacer(`\`, `\\`, "?", `\?`, "[", `\[`)
+
+// Has reports whether a Query would pick a type.
+func (t Types) Has(name string) bool {
+	return len(t) == 0 || slices.ContainsFunc(t, func(pattern string) bool {
+		matches, _ := path.Match(globPattern.Replace(pattern), name) // No escaped pattern is malformed.
+		return matches
+	})
 }
 
 var likePattern = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`, "*", "%")

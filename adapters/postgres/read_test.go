@@ -68,6 +68,14 @@ func TestReadFilters(t *testing.T) {
 	}
 }
 
+func TestTypesPickInMemoryAsTheyDoInAQuery(t *testing.T) {
+	t.Parallel()
+	for _, types := range []postgres.Types{nil, {"steer.requested"}, {"run.done", "steer.*"}, {"*.requested"}, {"*"}} {
+		assert.True(t, types.Has("steer.requested"), "%q", types)
+	}
+	assert.False(t, postgres.Types{"steer", "steer%", "steer_requested", "steer?requested", "[s]teer.*", "[", `\`, "\xff"}.Has("steer.requested"))
+}
+
 func TestBodiesAreReadOnlyWhenAskedFor(t *testing.T) {
 	t.Parallel()
 	log := newLog(t)

@@ -17,7 +17,7 @@ type inbox struct {
 }
 
 func (*inbox) listen(*state) (feed.Stream, bool) {
-	return feed.Stream{TypePrefix: "decision.", After: feed.FromNow}, true
+	return feed.Stream{Types: []string{"decision.*"}, After: feed.FromNow}, true
 }
 
 func (in *inbox) hear(events []client.Event) { in.changed = events[len(events)-1].Position }

@@ -18,7 +18,7 @@ type launch struct {
 	plan    client.Plan
 	request client.StartRun
 	agents  query[[]string]
-	preview query[client.Preview]
+	preview query[client.RunPreview]
 	edits   int64 // Of the request.
 	sender  sender
 }
@@ -31,7 +31,7 @@ func newLaunch(plan client.Plan, options client.RunOptions) *launch {
 func (l *launch) sync(a *app) {
 	request := l.request
 	l.agents.need(a, "agents", edition{}, installedAgents)
-	l.preview.need(a, "preview", edition{position: l.edits}, func(ctx context.Context, api *client.Client) (client.Preview, error) {
+	l.preview.need(a, "preview", edition{position: l.edits}, func(ctx context.Context, api *client.Client) (client.RunPreview, error) {
 		return api.PreviewRun(ctx, request)
 	})
 	l.size = a.dialog(100).Inside()
@@ -40,7 +40,7 @@ func (l *launch) sync(a *app) {
 	}
 }
 
-func describePreview(p client.Preview, width int) []string {
+func describePreview(p client.RunPreview, width int) []string {
 	warnings, reviewer, suggested := slices.Clone(p.Warnings), "", ""
 	if earlier := p.Unfinished; earlier != nil {
 		warnings = append(warnings, fmt.Sprintf("%s of this plan is %s, with %d of %d landed; this is a new run", earlier.ID, earlier.State, earlier.Landed, earlier.Total))

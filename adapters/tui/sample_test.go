@@ -65,7 +65,7 @@ func sample() *server {
 	s := &server{changed: make(chan struct{}), answers: map[string]any{
 		"GET /runs/r1": current, "GET /runs": []client.RunSummary{current.RunSummary}, "GET /decisions": []client.Decision{decision},
 		"GET /plans": []client.Plan{plan("billing.jsonl", client.PlanReady), running, invalid},
-		"POST /runs/preview": client.Preview{
+		"POST /runs/preview": client.RunPreview{
 			Plan: "docs/plans/billing.jsonl", Branch: "turnlog/r2", From: "main", Base: current.Base, Parallel: 4,
 			Agent: client.Binding{Name: "claude", Permissions: "unattended"}, SuggestedGates: []string{"make test"},
 			Tasks: []client.PlannedTask{{Key: "B1", Title: "Add invoices", Wave: 1}, {Key: "B2", Title: "Send them", Wave: 2, Gates: []string{"make mail"}}},
@@ -73,7 +73,7 @@ func sample() *server {
 		"GET /agents": []client.Agent{{Name: "claude", Installed: true}, {Name: "cursor"}, {Name: "pi", Installed: true}},
 
 		"GET /tasks/r1.E1/transcript": client.Transcript{Attempt: 1, Reply: new("Added the schema, with tests."), Stderr: new("a warning")},
-		"POST /turns/r1.E4@3/undo": client.Undone{
+		"POST /turns/r1.E4@3/undo": client.UndoResult{
 			Restored: []string{"gzip.go"}, Removed: []string{"gzip_test.go"}, Skipped: []client.SkippedFile{{Path: "go.mod", Reason: "a later change overlaps"}},
 		},
 		"GET /tasks/r1.E1/diff": client.Diff{

@@ -82,7 +82,7 @@ func (s *server) RoundTrip(r *http.Request) (*http.Response, error) {
 	case route == "GET /events":
 		after, _ := strconv.Atoi(r.URL.Query().Get("after"))
 		body, frames := io.Pipe()
-		go s.stream(r.Context(), after, r.URL.Query().Get("typePrefix"), frames)
+		go s.stream(r.Context(), after, strings.TrimSuffix(r.URL.Query().Get("type"), "*"), frames)
 		return &http.Response{StatusCode: http.StatusOK, Body: body}, nil
 	case route == "GET /healthz":
 		answer = client.Health{OK: true, Head: int64(len(s.log))}

@@ -99,7 +99,7 @@ func outcomeOf() source {
 
 // diffOf is the change of a task, or of one turn.
 func diffOf(id string) source {
-	fetch := about(id, (*client.Client).Diff)
+	fetch := about(id, (*client.Client).TaskDiff)
 	if id != domain.TaskOf(id) {
 		fetch = about(id, (*client.Client).TurnDiff)
 	}

@@ -14,7 +14,7 @@ import (
 type undoer struct {
 	task    client.Task
 	detail  query[client.TaskDetail]
-	preview query[client.Undone]
+	preview query[client.UndoResult]
 	targets []undoTarget
 	list    ui.List
 	files   sheet
@@ -57,8 +57,8 @@ func (t undoTarget) verb() string {
 	return "undo"
 }
 
-func (t undoTarget) call(request client.UndoRequest) func(context.Context, *client.Client) (client.Undone, error) {
-	return func(ctx context.Context, api *client.Client) (client.Undone, error) {
+func (t undoTarget) call(request client.Undo) func(context.Context, *client.Client) (client.UndoResult, error) {
+	return func(ctx context.Context, api *client.Client) (client.UndoResult, error) {
 		return api.Undo(ctx, cmp.Or(t.undoneBy, t.id), request)
 	}
 }
@@ -75,14 +75,14 @@ func (u *undoer) sync(a *app) {
 	u.targets = undoTargets(u.detail.value)
 	u.list.Settle(len(u.targets), mostTargets)
 	if target := u.targets[u.list.At]; !u.sender.busy {
-		u.preview.need(a, target.id+target.undoneBy, edition, target.call(client.UndoRequest{DryRun: true}))
+		u.preview.need(a, target.id+target.undoneBy, edition, target.call(client.Undo{DryRun: true}))
 	}
 	if u.files.lines = ui.Paragraphs(u.preview.absence(), room.W); u.preview.loaded {
 		u.files.lines = describeUndo(u.preview.value, room.W)
 	}
 }
 
-func describeUndo(undone client.Undone, width int) (lines []string) {
+func describeUndo(undone client.UndoResult, width int) (lines []string) {
 	say := func(style ui.Style, text string) {
 		for _, row := range ui.Paragraphs(text, width) {
 			lines = append(lines, style(row))
@@ -109,7 +109,9 @@ func describeUndo(undone client.Undone, width int) (lines []string) {
 	return lines
 }
 
-func changesNothing(undone client.Undone) bool { return len(undone.Restored)+len(undone.Removed) == 0 }
+func changesNothing(undone client.UndoResult) bool {
+	return len(undone.Restored)+len(undone.Removed) == 0
+}
 
 func (u *undoer) keys(*state) (keys []binding) {
 	if len(u.targets) > 0 && !u.sender.busy {
@@ -127,7 +129,7 @@ func (u *undoer) keys(*state) (keys []binding) {
 }
 
 func (u *undoer) send(a *app, target undoTarget) {
-	send(a, &u.sender, target.id+target.undoneBy, target.call(client.UndoRequest{}), func(a *app, undone client.Undone, err error) {
+	send(a, &u.sender, target.id+target.undoneBy, target.call(client.Undo{}), func(a *app, undone client.UndoResult, err error) {
 		switch done := fmt.Sprintf("%s of %s", target.verb(), target.id); {
 		case err != nil:
 			return

@@ -108,7 +108,7 @@ func TestUndoShowsItsPreviewFirst(t *testing.T) {
 		term.sees("undo of r1.E4@3: 1 restored, 1 removed, 1 kept")
 
 		term.press("u")
-		term.answer("POST /turns/r1.E4@u1/undo", client.Undone{Restored: []string{"gzip.go"}})
+		term.answer("POST /turns/r1.E4@u1/undo", client.UndoResult{Restored: []string{"gzip.go"}})
 		term.answer("POST /turns/r1.E4@1/undo", &client.Error{Status: http.StatusGone, Code: "snapshot-missing"})
 		term.writes = nil
 		term.press("down down y")

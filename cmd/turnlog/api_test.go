@@ -158,6 +158,16 @@ func TestTheStreamResumesWithNoGapAndNoRepeat(t *testing.T) {
 		logged = append(logged, fmt.Sprint(event.Position, " ", event.Type))
 	}
 	assert.Equal(t, logged, seen)
+
+	picked := asJSON[[]client.Event](u, 0, "log", "show", "--scope", "r1", "--type", "landing.*,run.done")
+	require.Len(t, picked, 7)
+	for event, err := range u.api().Events(t.Context(), 0, "r1", "landing.*", "run.done") {
+		require.NoError(t, err)
+		require.Equal(t, picked[0], event, "the stream and the log take one filter")
+		if picked = picked[1:]; len(picked) == 0 {
+			break
+		}
+	}
 	assert.Equal(t, `</api/v1/log?after=2&limit=2>; rel="next"`, u.http("GET", "/api/v1/log?limit=2", "").header.Get("Link"))
 	assert.Empty(t, u.http("GET", "/api/v1/board?limit=3", "").header.Get("Link"))
 	assert.Contains(t, u.http("GET", "/api/v1/board?limit=2", "").header.Get("Link"), "after=")

@@ -18,7 +18,7 @@ func (a *app) attachCommand() *cobra.Command {
 	attach := command("attach TASK", "Add repositories and folders to a task's workspace, or list what it holds", func(ctx context.Context, args []string) error {
 		held, err := request(ctx, a, func(ctx context.Context, api *client.Client) (client.WorkspaceSources, error) {
 			if len(sources) == 0 {
-				return api.Sources(ctx, args[0])
+				return api.WorkspaceSources(ctx, args[0])
 			}
 			return api.AttachSources(ctx, args[0], client.AttachSources{Sources: sources})
 		})

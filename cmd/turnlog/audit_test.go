@@ -62,7 +62,7 @@ func TestAnImportedLogAnswersEveryQueryAlike(t *testing.T) {
 		return log
 	})), "event 5 is future.thing with schema 1, which a newer Turnlog wrote")
 	assert.Len(t, moved.events(), 1)
-	assert.Equal(t, client.Import{Count: int64(len(u.events())), Dormant: []string{}}, asJSON[client.Import](moved, 0, "log", "import", export))
+	assert.Equal(t, client.LogImport{Count: int64(len(u.events())), Dormant: []string{}}, asJSON[client.LogImport](moved, 0, "log", "import", export))
 
 	for _, path := range []string{
 		"/runs", "/runs/r1", "/runs/r2", "/runs/r1?asOf=30", "/runs/r1/diff", "/board", "/decisions?all=true", "/projects",
@@ -99,7 +99,7 @@ esac`)
 	require.NoError(t, os.Remove(filepath.Join(u.notes, "sent")))
 
 	moved := u.inNewHome("")
-	imported := asJSON[client.Import](moved, 0, "log", "import", export)
+	imported := asJSON[client.LogImport](moved, 0, "log", "import", export)
 	assert.Equal(t, []string{"r1", "r2"}, imported.Dormant)
 	moved.turnlog(0, "steer", "r1.A", "use tabs", "--restart")
 	moved.turnlog(0, "stop")
@@ -115,7 +115,7 @@ esac`)
 	assert.Equal(t, []string{"A COMMITTED 3", "B COMMITTED 1"}, states(moved.run(0, "wait", "r1")))
 	assert.Contains(t, moved.note("A.3"), "use tabs")
 	assert.Equal(t, []string{"A.txt", "B.txt", "README.md", "kept.txt"}, u.files("turnlog/r1"))
-	assert.Equal(t, 3, asJSON[client.Verdict](moved, 0, "log", "verify", "--repo", ".").Commits)
+	assert.Equal(t, 3, asJSON[client.LogVerdict](moved, 0, "log", "verify", "--repo", ".").Commits)
 }
 
 func TestCommitsExposeARewrittenChain(t *testing.T) {
@@ -124,7 +124,7 @@ func TestCommitsExposeARewrittenChain(t *testing.T) {
 	u.run(0, "run", u.plan("A", "B A"))
 	u.git("commit", "--allow-empty", "--message", "Another home's\n\nTurnlog-Log: 0123456789abcdef\nTurnlog-Head: 3 beef")
 	export := u.export()
-	assert.Equal(t, 2, asJSON[client.Verdict](u, 0, "log", "verify", "--repo", ".").Commits)
+	assert.Equal(t, 2, asJSON[client.LogVerdict](u, 0, "log", "verify", "--repo", ".").Commits)
 	assert.Len(t, asJSON[[]client.Event](u, 0, "log", "show", "--type", "run.*,x", "--actor", "system", "--since", "1d", "--scope", "r1"), 1)
 	assert.Empty(t, asJSON[[]client.Event](u, 0, "log", "show", "--until", "2020-01-02"))
 	assert.Contains(t, u.turnlog(2, "log", "show", "--since", "yesterday"), "give a time such as")
@@ -139,7 +139,7 @@ func TestCommitsExposeARewrittenChain(t *testing.T) {
 	offline.turnlog(0, "log", "verify", rewritten)
 	assert.Contains(t, offline.turnlog(1, "log", "verify", rewritten, "--repo", "."), "the chain was rewritten")
 	shortened := u.forge(export, func(log []domain.Entry) []domain.Entry { return log[:5] })
-	assert.EqualValues(t, 6, asJSON[client.Verdict](&offline, 1, "log", "verify", shortened, "--repo", ".").Position)
+	assert.EqualValues(t, 6, asJSON[client.LogVerdict](&offline, 1, "log", "verify", shortened, "--repo", ".").Position)
 	assert.Contains(t, offline.turnlog(1, "log", "verify", export, "--repo", u.notes), "not a git repository")
 }
 

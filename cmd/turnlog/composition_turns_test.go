@@ -46,7 +46,7 @@ func (d desk) awaitIdle() {
 }
 
 func (d desk) send(message string) {
-	_, err := d.api().SendMessage(d.Context(), d.id, client.CompositionMessage{Message: message})
+	_, err := d.api().SendCompositionMessage(d.Context(), d.id, client.CompositionMessage{Message: message})
 	require.NoError(d, err)
 }
 
@@ -78,7 +78,7 @@ func (d desk) resolve(turn int, outcome string) string {
 	return d.call("POST", "/changeset-resolution", fmt.Sprintf(`{"turnId":"c1@%d","outcome":%q,"fromPending":false}`, turn, outcome)).refusal()
 }
 
-func (d desk) undo(turn string) client.UndoResult {
+func (d desk) undo(turn string) client.CompositionUndoResult {
 	result, err := d.api().UndoCompositionTurn(d.Context(), d.id, turn)
 	require.NoError(d, err)
 	return result

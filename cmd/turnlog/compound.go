@@ -39,7 +39,7 @@ func (a *app) compoundCommand() *cobra.Command {
 			return a.print(discarded, "discarded "+args[0]+"\n")
 		}),
 		a.runSessionCommand(),
-		command("artifacts [DIR]", "List a project's artifacts by stage", a.listArtifacts),
+		a.artifactsCommand(),
 		command("stages", "List the stages", a.listStages),
 		command("reconcile", "Advance every pipeline whose tasks have landed", func(ctx context.Context, _ []string) error {
 			sweep, err := request(ctx, a, func(ctx context.Context, api *client.Client) (client.Sweep, error) { return api.Reconcile(ctx) })
@@ -113,11 +113,11 @@ func (a *app) startSessionCommand() *cobra.Command {
 		}
 		return fetch(ctx, a, (*client.Client).StartSession, start)
 	})
-	c.Flags().StringVar(&start.SourceSession, "from", "", "a completed `session` whose artifact this one goes on from")
-	c.Flags().StringVar(&start.Repo, "repo", ".", "any `folder` of the repository")
+	c.Flags().StringVar(&start.SourceSessionID, "from", "", "a completed `session` whose artifact this one goes on from")
+	c.Flags().StringVar(&start.Repo, "repo", ".", "a `folder` of the repository")
 	c.Flags().StringVar(&start.Agent, "agent", "", "`name` of the agent")
 	c.Flags().StringVar(&start.Model, "model", "", "the agent's `model`")
-	c.Flags().StringVar(&start.Permissions, "permissions", "", "`level` of what the agent may do unasked: unattended (the default), edits or ask")
+	c.Flags().StringVar(&start.Permissions, "permissions", "", "the `mode` of what the agent may do unasked: unattended (the default), edits or ask")
 	return c
 }
 
@@ -170,8 +170,15 @@ func (a *app) runSessionCommand() *cobra.Command {
 	return c
 }
 
-func (a *app) listArtifacts(ctx context.Context, args []string) error {
-	dir, err := filepath.Abs(args[0])
+func (a *app) artifactsCommand() *cobra.Command {
+	var repo string
+	c := command("artifacts", "List a project's artifacts by stage", func(ctx context.Context, _ []string) error { return a.listArtifacts(ctx, repo) })
+	c.Flags().StringVar(&repo, "repo", ".", "a `folder` of the repository")
+	return c
+}
+
+func (a *app) listArtifacts(ctx context.Context, repo string) error {
+	dir, err := filepath.Abs(repo)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func demoComposition(ctx context.Context, api *client.Client) (client.Compositio
 	if err != nil {
 		return drafts, err
 	}
-	return api.SendMessage(ctx, drafts.ID, client.CompositionMessage{Message: demo.FirstMessage})
+	return api.SendCompositionMessage(ctx, drafts.ID, client.CompositionMessage{Message: demo.FirstMessage})
 }
 
 // demoSkill makes a skill and tests both its versions. That of an earlier demo stays as it is.

@@ -17,7 +17,7 @@ func TestADryRunSaysWhatWouldBeDoneAndMakesNothing(t *testing.T) {
 	u.commit("Makefile", "test:\n\ttrue\n")
 	u.write("plan.md", "# Plan\n\n### Task 1: One\n\nRun: `go test ./one`\nExpected: FAIL\n\nRun: `npm run lint`\n\n### Task 2: Two\n\n**Acceptance**\n\nRun: `test -e 2.txt`\n")
 
-	preview := asJSON[client.Preview](u, 0, "run", "plan.md", "--dry-run", "--base", "release", "--branch", "my/work", "--model", "big")
+	preview := asJSON[client.RunPreview](u, 0, "run", "plan.md", "--dry-run", "--base", "release", "--branch", "my/work", "--model", "big")
 	assert.Equal(t, [4]string{u.git("rev-parse", "release"), "my/work", "release", "big"}, [4]string{preview.Base, preview.Branch, preview.Into, preview.Agent.Model})
 	assert.Equal(t, [][]string{{}, {"test -e 2.txt"}}, [][]string{preview.Tasks[0].Gates, preview.Tasks[1].Gates})
 	assert.Equal(t, []string{"make test", "npm run lint"}, preview.SuggestedGates)

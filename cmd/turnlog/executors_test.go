@@ -178,7 +178,7 @@ cd lib*; echo "turn $TURNLOG_ATTEMPT" >>lib.txt`)
 		require.ErrorAs(u, err, &refusal, code)
 		assert.Equal(u, http.StatusUnprocessableEntity, refusal.Status, code)
 	}
-	held, err := u.api().Sources(u.Context(), task)
+	held, err := u.api().WorkspaceSources(u.Context(), task)
 	require.NoError(u, err)
 	assert.False(u, held.TakesFolders)
 	assert.Len(u, held.Repositories, 1)

@@ -38,9 +38,9 @@ const momentHelp = "`moment`: a position in the log, a time, or an age such as 1
 
 func (a *app) replayCommand() *cobra.Command {
 	speed := new(0.0)
-	var from, until string
+	var since, until string
 	c := command("replay RUN", "Play a run back", func(ctx context.Context, args []string) error {
-		first, err := fetch(ctx, a, (*client.Client).PositionAt, cmp.Or(from, "0"))
+		first, err := fetch(ctx, a, (*client.Client).PositionAt, cmp.Or(since, "0"))
 		if err != nil {
 			return err
 		}
@@ -64,13 +64,13 @@ func (a *app) replayCommand() *cobra.Command {
 		return a.print(run, "\n"+console.Status(run))
 	})
 	c.Flags().Func("speed", "play this many `times` faster than life (default: enough to take at most half a minute)", optional(&speed, atLeast(0.1)))
-	c.Flags().Func("from", "begin at this "+momentHelp, moment(&from))
+	c.Flags().Func("since", "begin at this "+momentHelp, moment(&since))
 	c.Flags().Func("until", "end at this `moment`", moment(&until))
 	return completeRuns(c)
 }
 
 func (a *app) checkoutCommand() *cobra.Command {
-	var checkout client.CheckoutRequest
+	var checkout client.CheckoutTask
 	c := command("checkout TASK [DIR]", "Put a task's files of some moment into a new folder", func(ctx context.Context, args []string) (err error) {
 		name := args[0] + "-at-" + strings.ReplaceAll(cmp.Or(checkout.AsOf, time.Now().UTC().Format(time.RFC3339)), ":", "")
 		if checkout.Dir, err = filepath.Abs(cmp.Or(args[1], name)); err != nil {

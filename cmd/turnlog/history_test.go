@@ -210,13 +210,13 @@ func TestReplayPrintsWhatFollowingTheRunDid(t *testing.T) {
 	assert.Equal(t, followed.stdout, status)
 
 	turns := u.events("dispatch.start")
-	part := u.try("replay", "r1", "--json", "--from", fmt.Sprint(turns[0].Position), "--until", fmt.Sprint(turns[1].Position))
+	part := u.try("replay", "r1", "--json", "--since", fmt.Sprint(turns[0].Position), "--until", fmt.Sprint(turns[1].Position))
 	assert.Regexp(t, `(?s)^\S+  dispatch 1 a…\n.*dispatch 2 a…\n$`, part.stderr)
 	assert.Contains(t, part.stdout, `"state": "WORKING"`)
 	assert.Contains(t, u.turnlog(1, "replay", "r9"), "no run")
 
 	// Time passes between a turn's start and its end, so there is at least one frame.
-	screen := u.inTerminal("replay", "r1", "--from", fmt.Sprint(turns[1].Position), "--speed", "1000")
+	screen := u.inTerminal("replay", "r1", "--since", fmt.Sprint(turns[1].Position), "--speed", "1000")
 	screen.sees("DONE, 2 of 2 tasks landed")
 	require.NoError(t, screen.process.Wait())
 	left, printed := screen.look()

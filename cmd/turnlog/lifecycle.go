@@ -34,10 +34,10 @@ func (a *app) lifecycleCommands() []*cobra.Command {
 }
 
 func (a *app) resumeCommand() *cobra.Command {
-	var replan client.Replan
+	var replan client.ReplanRun
 	resume := client.ResumeRun{Environment: shell()}
 	c := command("resume RUN", "Go on with a paused, killed or failed run, in this shell's environment", func(ctx context.Context, args []string) (err error) {
-		var changed *client.Replan
+		var changed *client.ReplanRun
 		if replan.Plan != "" {
 			if replan.Plan, replan.PlanText, err = readPlan(replan.Plan); err != nil {
 				return err
@@ -63,7 +63,7 @@ func (a *app) resumeCommand() *cobra.Command {
 }
 
 // resume first shows and applies a changed plan, if there is one.
-func (a *app) resume(ctx context.Context, id string, changed *client.Replan, resume client.ResumeRun) (run client.Run, resumed bool, err error) {
+func (a *app) resume(ctx context.Context, id string, changed *client.ReplanRun, resume client.ResumeRun) (run client.Run, resumed bool, err error) {
 	if changed != nil {
 		if applied, err := a.replan(ctx, id, *changed); err != nil || !applied {
 			return run, false, err
@@ -76,8 +76,8 @@ func (a *app) resume(ctx context.Context, id string, changed *client.Replan, res
 	return run, true, err
 }
 
-func (a *app) replan(ctx context.Context, id string, replan client.Replan) (applied bool, err error) {
-	difference, err := submit(ctx, a, (*client.Client).Replan, id, client.Replan{Plan: replan.Plan, PlanText: replan.PlanText, DryRun: true})
+func (a *app) replan(ctx context.Context, id string, replan client.ReplanRun) (applied bool, err error) {
+	difference, err := submit(ctx, a, (*client.Client).ReplanRun, id, client.ReplanRun{Plan: replan.Plan, PlanText: replan.PlanText, DryRun: true})
 	if err != nil {
 		return false, err
 	}
@@ -88,6 +88,6 @@ func (a *app) replan(ctx context.Context, id string, replan client.Replan) (appl
 	if len(difference.Changes) > 0 && a.canAsk() && !a.confirm(ctx, "Apply it?") {
 		return false, errors.New("the run is as it was")
 	}
-	_, err = submit(ctx, a, (*client.Client).Replan, id, replan)
+	_, err = submit(ctx, a, (*client.Client).ReplanRun, id, replan)
 	return true, err
 }

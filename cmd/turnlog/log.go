@@ -23,7 +23,7 @@ func (a *app) logShowCommand() *cobra.Command {
 		out, separator := bufio.NewWriter(a.stdout), "["
 		for {
 			events, err := request(ctx, a, func(ctx context.Context, api *client.Client) ([]client.Event, error) {
-				return api.FindEvents(ctx, after, filter)
+				return api.Log(ctx, after, filter)
 			})
 			if err != nil {
 				return err

@@ -46,7 +46,7 @@ func (a *app) logImportCommand() *cobra.Command {
 // importLog first stops a server that some command has started on the empty home, and none that has work.
 func importLog(ctx context.Context, export io.Reader) error {
 	if api, running := launcher.Running(); running {
-		if events, err := api.Log(ctx, 1, ""); err != nil || len(events) > 0 {
+		if events, err := api.Log(ctx, 1, client.EventFilter{}); err != nil || len(events) > 0 {
 			return cmp.Or(err, postgres.ErrNotEmpty)
 		}
 	}
@@ -72,18 +72,18 @@ func importLog(ctx context.Context, export io.Reader) error {
 }
 
 // awaitImport returns once the read models are built, so that the next query answers as in the old home.
-func (a *app) awaitImport(ctx context.Context, api *client.Client) (client.Import, error) {
+func (a *app) awaitImport(ctx context.Context, api *client.Client) (client.LogImport, error) {
 	for bar := (&console.ProgressBar{Out: a.stderr}); ; time.Sleep(100 * time.Millisecond) {
 		models, err := api.Projections(ctx)
 		if err != nil {
-			return client.Import{}, err
+			return client.LogImport{}, err
 		}
 		slowest := slices.MaxFunc(models, func(a, b client.ProjectionStatus) int { return cmp.Compare(a.Lag, b.Lag) })
 		if slowest.Failure != "" {
-			return client.Import{}, fmt.Errorf("the projection %s has failed: %s", slowest.Name, slowest.Failure)
+			return client.LogImport{}, fmt.Errorf("the projection %s has failed: %s", slowest.Name, slowest.Failure)
 		}
 		if bar.Show(slowest.Position, slowest.Position+slowest.Lag); slowest.Lag == 0 {
-			return api.Import(ctx)
+			return api.LogImport(ctx)
 		}
 	}
 }
@@ -93,7 +93,7 @@ func (a *app) warnIfDormant(ctx context.Context, run client.Run) {
 	if run.Ended() {
 		return
 	}
-	if imported, err := a.api.Import(ctx); err == nil && slices.Contains(imported.Dormant, run.ID) {
+	if imported, err := a.api.LogImport(ctx); err == nil && slices.Contains(imported.Dormant, run.ID) {
 		a.say("%s", console.Dormant(run.ID))
 	}
 }

@@ -26,7 +26,7 @@ func (a *app) logVerifyCommand() *cobra.Command {
 				return err
 			}
 		}
-		var verdict client.Verdict
+		var verdict client.LogVerdict
 		if args[0] == "" {
 			verdict, err = fetch(ctx, a, (*client.Client).VerifyLog, repo)
 		} else {
@@ -48,21 +48,21 @@ func (a *app) logVerifyCommand() *cobra.Command {
 }
 
 // verifyExport needs no home, server or database.
-func verifyExport(ctx context.Context, path, repo string) (client.Verdict, error) {
+func verifyExport(ctx context.Context, path, repo string) (client.LogVerdict, error) {
 	file, err := openOrStdin(ctx, path)
 	if err != nil {
-		return client.Verdict{}, err
+		return client.LogVerdict{}, err
 	}
 	defer file.Close()
 	var anchors []audit.Anchor
 	if repo != "" {
 		if anchors, err = git.Anchors(ctx, repo, os.Environ()); err != nil {
-			return client.Verdict{}, err
+			return client.LogVerdict{}, err
 		}
 	}
 	verdict, err := audit.Verify(logfile.Read(file), anchors)
 	if err != nil {
-		return client.Verdict{}, fmt.Errorf("check %s: %w", path, cmp.Or(ctx.Err(), err))
+		return client.LogVerdict{}, fmt.Errorf("check %s: %w", path, cmp.Or(ctx.Err(), err))
 	}
 	return api.ViewVerdict(verdict), nil
 }

@@ -40,7 +40,7 @@ func (a *app) confirm(ctx context.Context, question string) bool {
 }
 
 // announce says what a run will do, and adds the gates that a person picks from those on offer.
-func (a *app) announce(ctx context.Context, preview client.Preview, options *client.RunOptions, dryRun bool) (stop bool, err error) {
+func (a *app) announce(ctx context.Context, preview client.RunPreview, options *client.RunOptions, dryRun bool) (stop bool, err error) {
 	if dryRun {
 		return true, a.print(preview, console.Preview(preview))
 	}

@@ -18,7 +18,7 @@ import (
 
 func (a *app) openCommand() *cobra.Command {
 	return command("open [ID|PAGE]", "Open the web app with a one-time sign-in link; --json only prints the link", func(ctx context.Context, args []string) error {
-		link, err := fetch(ctx, a, (*client.Client).SignInLink, pageOf(args[0]))
+		link, err := fetch(ctx, a, (*client.Client).CreateSignInLink, pageOf(args[0]))
 		if err != nil {
 			return err
 		}

@@ -52,7 +52,7 @@ say Done.
 	for _, route := range []string{"/tasks/r1.A/prompt", "/tasks/r1.A/transcript", "/tasks/r1.A/activity", "/log?type=activity.text"} {
 		assert.Contains(t, u.http("GET", "/api/v1"+route, "").body, "[purged]", route)
 	}
-	assert.Len(t, purge.Bodies, asJSON[client.Verdict](u, 0, "log", "verify").Purged)
+	assert.Len(t, purge.Bodies, asJSON[client.LogVerdict](u, 0, "log", "verify").Purged)
 	assert.Contains(t, u.turnlog(0, "purge", secret), "No body and no agent log")
 	assert.Len(t, u.events("log.purged"), 1)
 	assert.Contains(t, u.turnlog(0, "purge", "Make A"), "It stays in the data of 1 event")

@@ -31,7 +31,7 @@ func (a *app) runCommand() *cobra.Command {
 		if earlier := preview.Unfinished; goOn && earlier == nil {
 			return fmt.Errorf("%s has no unfinished run to continue", preview.Plan)
 		} else if earlier != nil && !anew && (goOn || a.offerToContinue(ctx, *earlier, flags.dryRun)) {
-			return a.continueRun(ctx, earlier.ID, client.Replan{Plan: start.Plan, PlanText: start.PlanText, DryRun: flags.dryRun}, flags)
+			return a.continueRun(ctx, earlier.ID, client.ReplanRun{Plan: start.Plan, PlanText: start.PlanText, DryRun: flags.dryRun}, flags)
 		}
 		if stop, err := a.announce(ctx, preview, &start.RunOptions, flags.dryRun); stop {
 			return err
@@ -66,7 +66,7 @@ func readPlan(name string) (path, text string, err error) {
 	return path, text, err
 }
 
-func (a *app) continueRun(ctx context.Context, id string, replan client.Replan, flags runFlags) error {
+func (a *app) continueRun(ctx context.Context, id string, replan client.ReplanRun, flags runFlags) error {
 	run, resumed, err := a.resume(ctx, id, &replan, client.ResumeRun{AllowRedBase: flags.AllowRedBase, Environment: shell()})
 	if err != nil || !resumed {
 		return err

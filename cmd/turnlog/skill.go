@@ -72,7 +72,7 @@ func (a *app) importSkillCommand() *cobra.Command {
 func encodeFiles(files []skill.File) (encoded []client.PutSkillFile) {
 	for _, file := range files {
 		encoded = append(encoded, client.PutSkillFile{
-			Path: file.Path, Content: base64.StdEncoding.EncodeToString([]byte(file.Content)), Encoding: client.Base64, Executable: &file.Executable,
+			Path: file.Path, Content: base64.StdEncoding.EncodeToString([]byte(file.Content)), Encoding: client.EncodingBase64, Executable: &file.Executable,
 		})
 	}
 	return encoded

@@ -80,7 +80,7 @@ func (a *app) saveInput(ctx context.Context, skill, id int, input client.AddSkil
 		if id == 0 {
 			return api.AddSkillInput(ctx, skill, input)
 		}
-		return api.ChangeSkillInput(ctx, skill, id, client.ChangeSkillInput{Content: &input.Content, Checks: new(append([]client.Check{}, input.Checks...))})
+		return api.UpdateSkillInput(ctx, skill, id, client.UpdateSkillInput{Content: &input.Content, Checks: new(append([]client.Check{}, input.Checks...))})
 	})
 	return err
 }

@@ -76,7 +76,7 @@ func TestASkillsLifeInTheLibrary(t *testing.T) {
 	require.NoError(t, err)
 	_, err = api.DuplicateSkillInput(ctx, notes.ID, input.ID)
 	require.NoError(t, err)
-	input, err = api.ChangeSkillInput(ctx, notes.ID, input.ID, client.ChangeSkillInput{Name: new("moved"), Checks: &[]client.Check{}})
+	input, err = api.UpdateSkillInput(ctx, notes.ID, input.ID, client.UpdateSkillInput{Name: new("moved"), Checks: &[]client.Check{}})
 	require.NoError(t, err)
 	assert.Equal(t, []any{"moved", "text", 0}, []any{input.Name, input.Content, len(input.Checks)})
 	input, err = api.DeleteSkillInput(ctx, notes.ID, input.ID)
@@ -84,7 +84,7 @@ func TestASkillsLifeInTheLibrary(t *testing.T) {
 	assert.NotNil(t, input.DeletedAt)
 
 	_, err = api.DuplicateSkill(ctx, notes.ID, "notes")
-	requireRefused(t, err, 409, "skill-name-taken")
+	requireRefused(t, err, 409, "skill-exists")
 	twin, err := api.DuplicateSkill(ctx, notes.ID, "twin")
 	require.NoError(t, err)
 	file, err := api.SkillFile(ctx, twin.ID, 0, "SKILL.md")
@@ -102,7 +102,7 @@ func TestASkillsLifeInTheLibrary(t *testing.T) {
 
 	rename := client.SaveSkill{BaseVersion: 1, Path: "SKILL.md", Content: main}
 	_, err = api.SaveSkill(ctx, twin.ID, rename)
-	requireRefused(t, err, 409, "skill-name-taken")
+	requireRefused(t, err, 409, "skill-exists")
 	require.NoError(t, api.DeleteSkill(ctx, notes.ID))
 	_, err = api.SaveSkill(ctx, twin.ID, rename)
 	require.NoError(t, err)

@@ -65,7 +65,7 @@ func (t *skillTest) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	result := client.SkillTest{Skill: t.skill.Name, Runs: runs, Passed: !slices.ContainsFunc(runs, func(r client.TestRunDetail) bool { return !r.HasPassed() })}
+	result := skillTestResult{Skill: t.skill.Name, Runs: runs, Passed: !slices.ContainsFunc(runs, func(r client.TestRunDetail) bool { return !r.HasPassed() })}
 	if err := errors.Join(t.writeReport(runs), t.print(result, console.TestGrid(runs))); err != nil || result.Passed {
 		return err
 	}
@@ -168,4 +168,11 @@ func (t *skillTest) writeReport(runs []client.TestRunDetail) error {
 		return err
 	}
 	return os.WriteFile(t.junit, report, 0o644)
+}
+
+// skillTestResult is what `turnlog skill test --json` prints.
+type skillTestResult struct {
+	Skill  string                 `json:"skill"`
+	Passed bool                   `json:"passed"`
+	Runs   []client.TestRunDetail `json:"runs"`
 }

@@ -24,7 +24,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 	roles := []string{"viewer", "member", "admin"}
 	tokens := []string{u.token("viewer", "viewer"), u.token("member", "member"), u.token("admin", "admin")}
 	forAdmins := []string{
-		"listTokens", "createToken", "revokeToken", "defineAgent", "removeAgent", "pauseAgent", "resumeAgent", "purge", "collectGarbage", "rebuildProjections",
+		"listTokens", "createToken", "revokeToken", "defineAgent", "removeAgent", "pauseAgent", "resumeAgent", "purgeText", "collectGarbage", "rebuildProjections",
 		"openWorkspaceFolder",
 	}
 	var document struct {
@@ -73,7 +73,7 @@ func TestATokenActsUnderItsNameUntilItIsRevoked(t *testing.T) {
 	assert.Equal(t, []string{"first", "second"}, []string{created[0].Actor.ID, created[1].Actor.ID})
 	assert.NotContains(t, u.turnlog(0, "log", "export"), "tln_")
 
-	link, err := client.New(u.server().URL, strings.TrimPrefix(viewer, "Bearer ")).SignInLink(t.Context(), "/")
+	link, err := client.New(u.server().URL, strings.TrimPrefix(viewer, "Bearer ")).CreateSignInLink(t.Context(), "/")
 	require.NoError(t, err)
 	signIn, err := http.DefaultTransport.RoundTrip(u.newRequest("GET", strings.TrimPrefix(link.URL, u.server().URL), "", "Authorization", ""))
 	require.NoError(t, err)

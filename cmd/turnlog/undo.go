@@ -14,7 +14,7 @@ import (
 
 func (a *app) diffCommand() *cobra.Command {
 	return completeTasks(command("diff RUN|TASK|TURN", "Print the change of a run, a task or a turn", func(ctx context.Context, args []string) error {
-		get := (*client.Client).Diff
+		get := (*client.Client).TaskDiff
 		if strings.Contains(args[0], "@") {
 			get = (*client.Client).TurnDiff
 		} else if domain.TaskOf(args[0]) == "" {
@@ -32,7 +32,7 @@ func (a *app) diffCommand() *cobra.Command {
 }
 
 func (a *app) undoCommand() *cobra.Command {
-	var undo client.UndoRequest
+	var undo client.Undo
 	c := command("undo TASK|TURN", "Take back a turn or a task, and keep later edits; undoing an undo is redo", func(ctx context.Context, args []string) error {
 		undone, err := submit(ctx, a, (*client.Client).Undo, args[0], undo)
 		if err != nil {

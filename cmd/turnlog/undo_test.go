@@ -10,9 +10,9 @@ import (
 	"github.com/turnlog/turnlog/adapters/client"
 )
 
-func (u *user) undo(code int, args ...string) client.Undone {
+func (u *user) undo(code int, args ...string) client.UndoResult {
 	u.Helper()
-	return asJSON[client.Undone](u, code, append([]string{"undo"}, args...)...)
+	return asJSON[client.UndoResult](u, code, append([]string{"undo"}, args...)...)
 }
 
 func TestUndoTakesBackOneTurnAndKeepsLaterEdits(t *testing.T) {
@@ -26,7 +26,7 @@ func TestUndoTakesBackOneTurnAndKeepsLaterEdits(t *testing.T) {
 	files := func() string { return u.exec("sh", "-c", `cd "$0" && ls && cat long clash | xargs`, root).stdout }
 	before := files()
 
-	want := client.Undone{
+	want := client.UndoResult{
 		ID: "r1.1@u1", Target: "r1.1@1", Restored: []string{"README.md", "long"}, Removed: []string{"new"}, Dependants: []string{},
 		Skipped: []client.SkippedFile{{Path: "clash", Reason: "a later edit overlaps the change"}}, DryRun: true,
 	}

@@ -180,7 +180,7 @@ func TestAReceiverTakesItsEventOrTimesOut(t *testing.T) {
 	assert.Equal(t, "start first early never ask", pathOf(run))
 	assert.Equal(t, map[string]any{"id": "7", "from": "y", "type": "pong"}, run.Context)
 	assert.Empty(t, asJSON[[]client.Decision](u, 0, "inbox"))
-	assert.Equal(t, "409 workflow-run-over", u.http("POST", "/api/v1/workflow-runs/w1/events", `{"type":"ping"}`).refusal())
+	assert.Equal(t, "409 workflow-run-ended", u.http("POST", "/api/v1/workflow-runs/w1/events", `{"type":"ping"}`).refusal())
 }
 
 func TestANodeActionReturnsItsOutput(t *testing.T) {

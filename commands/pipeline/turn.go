@@ -124,7 +124,7 @@ func (s streams) endTurn(result turns.Result) {
 func (h *Handlers) Submit(ctx context.Context, caller turns.Caller, outcome pipeline.Outcome) error {
 	return h.execute(caller.Speaking(ctx), domain.ScopeOf(caller.Turn()), func(s streams) {
 		if s.work.Turn = caller.Turn(); !s.talk.State.Running || s.work.Turn != conversation.TurnID(s.talk.State.ID, s.talk.State.Attempt) {
-			s.work.Fail(conversation.ErrTurnOver)
+			s.work.Fail(conversation.ErrTurnEnded)
 		}
 		s.pipeline.Decide(pipeline.Submit{Turn: s.work.Turn, Outcome: outcome})
 	})

@@ -71,7 +71,7 @@ func (g *Garbage) remove(ctx context.Context, id string) {
 }
 
 func (h Handlers) findWorkspaces(ctx context.Context, state run.State, g *Garbage) error {
-	if state.Trial {
+	if state.IsTest() {
 		return h.findScratch(ctx, state, g)
 	}
 	for _, node := range state.Graph {

@@ -128,7 +128,7 @@ func (e *Engine) work(ctx context.Context, id string, _ <-chan struct{}) (again 
 	if state.Exhausted() {
 		err = e.end(ctx, state)
 	}
-	if state.Trial {
+	if state.IsTest() {
 		e.line.Wake(commands.All)
 	}
 	return again, err

@@ -11,7 +11,7 @@ import (
 
 // moveLine is a commands.Job. It gives the oldest queued test runs their turn, while there is room.
 func (e *Engine) moveLine(ctx context.Context, _ string, _ <-chan struct{}) (never time.Time, err error) {
-	line, err := commands.TrialLine.State(ctx, e.Store, commands.All)
+	line, err := commands.TestRunLine.State(ctx, e.Store, commands.All)
 	if err != nil {
 		return never, err
 	}
@@ -21,11 +21,11 @@ func (e *Engine) moveLine(ctx context.Context, _ string, _ <-chan struct{}) (nev
 		switch {
 		case err != nil:
 		case state.AtRest():
-			_, err = commands.TrialLine.Execute(ctx, e.Store, commands.All, run.Dequeue{ID: id})
+			_, err = commands.TestRunLine.Execute(ctx, e.Store, commands.All, run.Dequeue{ID: id})
 		case state.Dormant(e.Imported) || state.WaitsForPerson():
 		case !state.Queued:
 			atWork++
-		case atWork >= run.TrialsAtOnce:
+		case atWork >= run.TestRunsAtOnce:
 			return never, nil
 		default:
 			atWork++

@@ -49,7 +49,7 @@ func (n Notifier) Handle(ctx context.Context, batch []domain.Recorded) error {
 		if err != nil {
 			return err
 		}
-		if state.Trial && !isDecision {
+		if state.IsTest() && !isDecision {
 			continue
 		}
 		note := Notification{

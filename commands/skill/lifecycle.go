@@ -72,8 +72,8 @@ func (h Handlers) Delete(ctx context.Context, id int) error {
 
 // testsUnderway returns a skill's test runs that have not ended.
 func testsUnderway(w *commands.Work, id int) (underway []string) {
-	for _, queued := range commands.TrialLine.Open(w, commands.All).State {
-		if commands.Trials.Open(w, queued).State.Of(id) && !commands.Runs.Open(w, queued).State.Status.Ended() {
+	for _, queued := range commands.TestRunLine.Open(w, commands.All).State {
+		if commands.TestRuns.Open(w, queued).State.Of(id) && !commands.Runs.Open(w, queued).State.Status.Ended() {
 			underway = append(underway, queued)
 		}
 	}

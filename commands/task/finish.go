@@ -9,7 +9,7 @@ import (
 	"github.com/turnlog/turnlog/domain/conversation"
 	"github.com/turnlog/turnlog/domain/skill"
 	"github.com/turnlog/turnlog/domain/task"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 )
 
 // finish judges a test run's output by all of its checks, and ends the task whatever they say.
@@ -44,7 +44,7 @@ func (j job) finish(ctx context.Context) error {
 }
 
 func (j job) checksAndOutput(ctx context.Context) ([]skill.Check, string, error) {
-	pinned, err := commands.Trials.State(ctx, j.Store, j.Run.ID)
+	pinned, err := commands.TestRuns.State(ctx, j.Store, j.Run.ID)
 	if err != nil || pinned.CheckCount == 0 {
 		return nil, "", err
 	}
@@ -52,7 +52,7 @@ func (j job) checksAndOutput(ctx context.Context) ([]skill.Check, string, error)
 	if err != nil {
 		return nil, "", err
 	}
-	output := trial.OutputOf(events)
+	output := testrun.OutputOf(events)
 	texts, err := j.Store.Texts(ctx, pinned.ChecksAt, output.At())
 	return pinned.PinnedChecks(texts), texts[output.At()], err
 }

@@ -157,7 +157,7 @@ func (h Handlers) WishForSources(ctx context.Context, turn, id string, locators 
 		w.Turn = turn
 		author := commands.Conversations.Open(w, own)
 		if !author.State.Running || conversation.TurnID(own, author.State.Attempt) != turn {
-			w.Fail(conversation.ErrTurnOver)
+			w.Fail(conversation.ErrTurnEnded)
 		}
 		if mustAsk {
 			for _, asked := range author.Decide(ask) {

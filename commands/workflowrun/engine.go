@@ -147,6 +147,6 @@ func (j job) settle(w *commands.Work, result workflowrun.Result) {
 // stillAwaited fails an append that would begin something for a run that has ended meanwhile.
 func (j job) stillAwaited(w *commands.Work) {
 	if !commands.WorkflowRuns.Open(w, j.run.ID).State.Awaits(j.visit.Visit) {
-		w.Fail(domain.Conflict("workflow-run-over", "%s has ended", j.run.ID))
+		w.Fail(domain.Conflict("workflow-run-ended", "%s has ended", j.run.ID))
 	}
 }

@@ -7,5 +7,5 @@ import "slices"
 // Events holds the zero value of every event type.
 var Events = slices.Concat(
 	homeEvents, runEvents, taskEvents, workspaceEvents, conversationEvents,
-	compositionEvents, workflowRunEvents, skillEvents, trialEvents, pipelineEvents,
+	compositionEvents, workflowRunEvents, skillEvents, testRunEvents, pipelineEvents,
 )

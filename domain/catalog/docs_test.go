@@ -30,6 +30,9 @@ Every type of event in [the log](log.md), with the fields of its ` + "`data`" + 
 empty. This page is generated from the code by ` + "`go test ./domain/catalog -update`" + `.
 `
 
+// headings has words for the packages whose names mean nothing to a reader of the log.
+var headings = strings.NewReplacer("domain", "log", "audit", "log", "published", "catalog", "workflowrun", "workflow run", "testrun", "test run")
+
 func TestTheDocumentedCatalogueIsCurrent(t *testing.T) {
 	const file = "../../docs/events.md"
 	page := (&reference{T: t, comments: map[string]string{}}).page()
@@ -59,7 +62,7 @@ func (r *reference) page() string {
 	tables := map[string]string{}
 	for _, event := range catalog.Events {
 		name, schema := event.Type()
-		kind, context := reflect.TypeOf(event), strings.NewReplacer("domain", "log", "audit", "log").Replace(path.Base(reflect.TypeOf(event).PkgPath()))
+		kind, context := reflect.TypeOf(event), headings.Replace(path.Base(reflect.TypeOf(event).PkgPath()))
 		meaning := withoutSubject(r.comments[kind.String()], kind.Name())
 		require.NotEmpty(r, meaning, "%s needs a comment", kind)
 		if _, bodied := event.(domain.Bodied); bodied && !strings.Contains(meaning, "body") {

@@ -14,5 +14,5 @@ var workspaceEvents = []domain.Event{
 	task.SourcesPlaced{},
 	task.SourcesDropped{},
 	run.SourcesAttached{},
-	conversation.SessionDropped{},
+	conversation.Relocated{},
 }

@@ -197,7 +197,7 @@ func TestAnAgentWritesNothingAfterItsTurn(t *testing.T) {
 	b.begin()
 	for _, late := range []domain.Command[State]{Propose{Turn: over}, Upsert{Turn: over}, Discard{Turn: over}} {
 		_, err := b.try(late)
-		assert.ErrorIs(t, err, ErrTurnOver)
+		assert.ErrorIs(t, err, ErrTurnEnded)
 	}
 }
 

@@ -118,8 +118,8 @@ func (s State) Working() (Turn, bool) {
 
 // Why a command can come at the wrong time.
 var (
-	ErrWorking  = domain.Conflict("turn-running", "the AI is working on a turn; wait for its end, or interrupt it")
-	ErrTurnOver = domain.Conflict("turn-over", "that turn has ended")
+	ErrWorking   = domain.Conflict("turn-running", "the AI is working on a turn; wait for its end, or interrupt it")
+	ErrTurnEnded = domain.Conflict("turn-ended", "that turn has ended")
 )
 
 // During returns a turn if it is the running one.
@@ -127,7 +127,7 @@ func (s State) During(id string) (Turn, error) {
 	if turn, working := s.Working(); working && turn.ID == id && !s.Deleted {
 		return turn, nil
 	}
-	return Turn{}, ErrTurnOver
+	return Turn{}, ErrTurnEnded
 }
 
 // Send asks for a turn with a person's message.
@@ -169,7 +169,7 @@ type Finish struct {
 func (c Finish) Decide(s State) ([]domain.Event, error) {
 	turn, working := s.Working()
 	if !working {
-		return nil, ErrTurnOver
+		return nil, ErrTurnEnded
 	}
 	finished := TurnFinished{turn.ID, c.Status, c.Reason}
 	if c.Status != Completed || len(turn.Proposals) == 0 || s.Deleted {

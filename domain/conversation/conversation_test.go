@@ -54,9 +54,9 @@ func TestSteer(t *testing.T) {
 
 func TestASupersededAttemptReportsNothing(t *testing.T) {
 	second := given(t, started(1), firstEnded(agent.Interrupted, ByCrash), started(2))
-	second.When(EndTurn{TurnEnded: TurnEnded{Attempt: 1}}).ThenRefused("turn-over")
-	second.When(During{1, UsageReported{}}).ThenRefused("turn-over")
-	second.When(Ask{Attempt: 1, Kind: Question}).ThenRefused("turn-over")
+	second.When(EndTurn{TurnEnded: TurnEnded{Attempt: 1}}).ThenRefused("turn-ended")
+	second.When(During{1, UsageReported{}}).ThenRefused("turn-ended")
+	second.When(Ask{Attempt: 1, Kind: Question}).ThenRefused("turn-ended")
 	second.When(StartTurn{}).ThenRefused("turn-running")
 }
 

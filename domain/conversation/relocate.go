@@ -5,11 +5,11 @@ import (
 	"github.com/turnlog/turnlog/domain/agent"
 )
 
-// SessionDropped records that the agent's session is tied to a folder that is no longer the root,
+// Relocated records that the agent's session is tied to a folder that is no longer the root,
 // so that its next turn begins another with a recap.
-type SessionDropped struct{}
+type Relocated struct{}
 
-func (SessionDropped) Type() (string, int) { return "session.dropped", 1 }
+func (Relocated) Type() (string, int) { return "conversation.relocated", 1 }
 
 // Relocate has a conversation go on in another folder.
 type Relocate struct{}
@@ -18,7 +18,7 @@ func (Relocate) Decide(s State) ([]domain.Event, error) {
 	if s.Session.ID == "" || resumesAnywhere(s.Agent.Program) {
 		return nil, nil
 	}
-	return domain.Events(SessionDropped{})
+	return domain.Events(Relocated{})
 }
 
 // resumesAnywhere knows the programs that have been seen to work in the folder that they are resumed

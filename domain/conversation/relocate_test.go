@@ -15,6 +15,6 @@ func TestASessionThatWouldStayInTheOldFolderGivesWayToARecap(t *testing.T) {
 		return domaintest.Given(t, Evolve, Opened{Agent: agent.Binding{Program: program}}, SessionStarted{Session: agent.Session{ID: "s"}}).When(Relocate{})
 	}
 	relocated("claude").Then()
-	prompt, _ := relocated("opencode").Then(SessionDropped{}).State.Compose(Brief{Background: "Then.", Request: "Now."}, nil)
+	prompt, _ := relocated("opencode").Then(Relocated{}).State.Compose(Brief{Background: "Then.", Request: "Now."}, nil)
 	assert.Equal(t, "Then.\n\nNow.", prompt)
 }

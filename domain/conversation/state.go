@@ -55,7 +55,7 @@ func Evolve(s State, r domain.Recorded) State {
 		s.Undos = s.Undos.After(e)
 	case SessionStarted:
 		s.Session = e.Session
-	case SessionDropped:
+	case Relocated:
 		s.Session = agent.Session{}
 	case UsageReported:
 		s.Usage = s.Usage.Plus(e.Usage)

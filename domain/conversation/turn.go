@@ -81,13 +81,13 @@ func (e TurnEnded) heard() bool {
 // Why a turn's command can be refused.
 var (
 	ErrTurnRunning = domain.Conflict("turn-running", "a turn is running; wait for its end, or stop the run with `turnlog kill`")
-	ErrTurnOver    = domain.Conflict("turn-over", "that turn has ended")
+	ErrTurnEnded   = domain.Conflict("turn-ended", "that turn has ended")
 )
 
 // inTurn drops whatever comes from a superseded attempt.
 func (s State) inTurn(attempt int) error {
 	if !s.Running || s.Attempt != attempt {
-		return ErrTurnOver
+		return ErrTurnEnded
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ type Kill struct{}
 
 func (Kill) Decide(s State) ([]domain.Event, error) {
 	switch {
-	case s.Trial && s.Exhausted(): // Its result stands, and could never be had again.
+	case s.IsTest() && s.Exhausted(): // Its result stands, and could never be had again.
 		return nil, nil
 	case !s.Status.Ended():
 		return domain.Events(WasKilled{})
@@ -78,8 +78,8 @@ type Restart struct{}
 
 func (Restart) Decide(s State) ([]domain.Event, error) {
 	switch {
-	case s.Trial && (s.Status.Ended() || s.Exhausted()):
-		return nil, s.errTrial()
+	case s.IsTest() && (s.Status.Ended() || s.Exhausted()):
+		return nil, s.errTestRun()
 	case s.Status == Done:
 		return nil, s.errEnded()
 	case s.Status == Paused && s.OverBudget() && s.anyReady():

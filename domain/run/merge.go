@@ -41,8 +41,8 @@ type StartMerge struct {
 func (c StartMerge) Decide(s State) ([]domain.Event, error) {
 	into, landed := cmp.Or(c.Into, s.Into), len(s.Tasks(Standing.Landed))
 	switch {
-	case s.Trial:
-		return nil, s.errTrial()
+	case s.IsTest():
+		return nil, s.errTestRun()
 	case into == "":
 		return nil, ErrNoMergeTarget
 	case landed == 0:

@@ -111,8 +111,8 @@ type Admit struct {
 }
 
 func (c Admit) Decide(s State) ([]domain.Event, error) {
-	if s.Trial {
-		return nil, s.errTrial()
+	if s.IsTest() {
+		return nil, s.errTestRun()
 	}
 	var events []domain.Event
 	if s.Status.Ended() {
@@ -130,8 +130,8 @@ type Lend struct {
 }
 
 func (c Lend) Decide(s State) ([]domain.Event, error) {
-	if s.Trial {
-		return nil, s.errTrial()
+	if s.IsTest() {
+		return nil, s.errTestRun()
 	}
 	return s.move(c.Task, Standing{Working, ByUndo}), nil
 }

@@ -56,8 +56,8 @@ func (c Note) Decide(State) ([]domain.Event, error) { return domain.Events(c.Eve
 type Replan Replanned
 
 func (c Replan) Decide(s State) ([]domain.Event, error) {
-	if s.Trial {
-		return nil, s.errTrial()
+	if s.IsTest() {
+		return nil, s.errTestRun()
 	}
 	next := State{}.withGraph(c.Graph)
 	kept := slices.DeleteFunc(slices.Clone(s.Graph), func(node Node) bool { return next.Standing(node.Task).State != "" })
@@ -86,8 +86,8 @@ func (c Replan) Decide(s State) ([]domain.Event, error) {
 type Reopen struct{}
 
 func (Reopen) Decide(s State) ([]domain.Event, error) {
-	if s.Trial {
-		return nil, s.errTrial()
+	if s.IsTest() {
+		return nil, s.errTestRun()
 	}
 	if s.Status == Failed || s.Status == Done && !s.AllSettled() {
 		return domain.Events(Restarted{})

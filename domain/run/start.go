@@ -46,8 +46,8 @@ type Settings struct {
 
 	Executor workspace.Executor `json:"executor,omitzero"`
 	Skills   []skill.Pin        `json:"skills,omitempty"`
-	// Trial marks the hidden run of a skill's test, which never lands.
-	Trial bool `json:"trial,omitempty"`
+	// TestOf is the skill whose test run this is. Such a run is hidden, and never lands.
+	TestOf int `json:"testOf,omitempty"`
 }
 
 func (Started) Type() (string, int) { return "run.start", 1 }

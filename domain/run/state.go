@@ -58,12 +58,12 @@ func Evolve(s State, r domain.Recorded) State {
 	switch e := r.Event.(type) {
 	case Started:
 		s.Started, s.SharedAt, s.Limit, s.MergeDue = e, r.Position, e.Budget, e.Merge
-		s.Queued = e.Trial
+		s.Queued = e.IsTest()
 		s = s.withGraph(e.Graph)
 	case Cleared:
 		s.Queued = false
 	case Collected:
-		s.Expired = s.Trial
+		s.Expired = s.IsTest()
 	case Replanned:
 		s.Plan, s.SharedAt, s.Documents = e.Plan, r.Position, nil
 		s = s.withGraph(e.Graph)

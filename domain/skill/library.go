@@ -78,7 +78,7 @@ func (c List) Decide(l Library) ([]domain.Event, error) {
 	case slices.Contains(l.Skills, Listed(c)):
 		return nil, nil
 	case l.Find(c.Name, c.Bundled) != 0, l.Find(c.Name, true) != 0:
-		return nil, domain.Conflict("skill-name-taken", "there is already a skill named %s; choose another name", c.Name)
+		return nil, domain.Conflict("skill-exists", "there is already a skill named %s; choose another name", c.Name)
 	}
 	return domain.Events(Listed(c))
 }

@@ -111,8 +111,8 @@ func TestEveryVersionStaysAsItWasSaved(t *testing.T) {
 
 func TestLibrary(t *testing.T) {
 	library := domaintest.Given(t, EvolveLibrary, Listed{ID: 1, Name: "plan"}, Listed{ID: 2, Name: "work", Bundled: true})
-	library.When(List{ID: 3, Name: "plan"}).ThenRefused("skill-name-taken")
-	library.When(List{ID: 1, Name: "work"}).ThenRefused("skill-name-taken")
+	library.When(List{ID: 3, Name: "plan"}).ThenRefused("skill-exists")
+	library.When(List{ID: 1, Name: "work"}).ThenRefused("skill-exists")
 	library.When(List{ID: 1}).When(List{ID: 3, Name: "plan"}).Then(Listed{ID: 3, Name: "plan"})
 
 	upgraded := library.When(List{ID: 3, Name: "plan", Bundled: true}).Then(Listed{3, "plan", true})

@@ -22,7 +22,7 @@ type BudgetRaised struct {
 }
 
 func (Approved) Type() (string, int)     { return "task.approved", 1 }
-func (BudgetRaised) Type() (string, int) { return "task.budget", 1 }
+func (BudgetRaised) Type() (string, int) { return "task.budget-raised", 1 }
 
 // ApprovalRequest asks a person whether the task may land.
 func (s State) ApprovalRequest() conversation.Ask {

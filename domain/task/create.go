@@ -21,7 +21,7 @@ type Created struct {
 	Budget   agent.Budget `json:"budget,omitzero"`
 	Reviewed bool         `json:"reviewed,omitempty"`
 	Approval bool         `json:"approval,omitempty"`
-	Trial    bool         `json:"trial,omitempty"` // It is a skill's test run: hidden, and nothing of it lands.
+	TestOf   int          `json:"testOf,omitempty"` // The skill whose test run it is. Such a task is hidden, and never lands.
 	// Of the items of a checklist's phase, the first does the work: it has the others' keys, and they have its.
 	Phase  string   `json:"phase,omitempty"`
 	Items  []string `json:"items,omitempty"`
@@ -33,6 +33,9 @@ type Created struct {
 
 func (Created) Type() (string, int) { return "task.created", 1 }
 func (e Created) Body() string      { return e.Text }
+
+// IsTest reports whether a task is a skill's test run.
+func (e Created) IsTest() bool { return e.TestOf != 0 }
 
 // ID returns the id of a run's task. It is also the id of its author's conversation and its workspace.
 func ID(run, key string) string { return run + "." + key }

@@ -15,7 +15,7 @@ import (
 
 func TestATestRunsTask(t *testing.T) {
 	trees := workspace.Trees{"scratch": "t"}
-	ready := domaintest.Given(t, Evolve, Created{ID: "r1.test", Trial: true}, WorkspaceReady{})
+	ready := domaintest.Given(t, Evolve, Created{ID: "r1.test", TestOf: 3}, WorkspaceReady{})
 	written := ready.And(Saved{trees, true})
 	next := func(s State, said ...domain.Event) Step {
 		started := run.Started{ID: "r1", Graph: []run.Node{{Task: s.ID}}}

@@ -30,7 +30,7 @@ type Handover struct {
 
 // AuthorBrief tells the agent what to do in its next turn.
 func (s Situation) AuthorBrief(texts conversation.Texts, handovers []Handover) conversation.Brief {
-	if s.Task.Trial { // Its run's shared text has the rules.
+	if s.Task.IsTest() { // Its run's shared text has the rules.
 		return conversation.Brief{Request: conversation.Paragraphs(texts[s.Run.SharedAt], "# The input", fenced(texts[s.Task.TextAt]))}
 	}
 	rules := []string{

@@ -147,7 +147,7 @@ func (s Situation) Allowed(b Batch) bool {
 // CheckExtensible refuses a task whose workspace can never take sources.
 func (s Situation) CheckExtensible() error {
 	switch standing := s.Run.Standing(s.Task.ID); {
-	case s.Run.Trial:
+	case s.Run.IsTest():
 		return domain.Conflict("task-is-test", "task %s is a skill's test, whose workspace is thrown away", s.Task.ID)
 	case standing.Settled():
 		return domain.Conflict("task-settled", "task %s is already %s", s.Task.ID, standing.State)

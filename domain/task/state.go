@@ -186,7 +186,7 @@ func (s State) Step() Step {
 		return Restore
 	case !s.written:
 		return Write
-	case s.Trial:
+	case s.IsTest():
 		return Finish
 	case !s.checked:
 		return Check

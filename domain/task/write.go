@@ -55,7 +55,7 @@ func (c EndTurn) Decide(s State) ([]domain.Event, error) {
 		events = append(events, s.fail(AgentFailed, c.Reason)...)
 	case c.Turn.Interruption == conversation.BySilence:
 		events = append(events, s.fail(Silent, c.Reason)...)
-	case c.Turn.Outcome == agent.Completed && !s.Trial && len(c.Turn.After.Unsaved()) > 0:
+	case c.Turn.Outcome == agent.Completed && !s.IsTest() && len(c.Turn.After.Unsaved()) > 0:
 		events = append(events, s.fail(Unsaved, explainUnsaved(c.Turn.After.Unsaved()))...)
 	}
 	return s.at(Write, events...)

@@ -83,13 +83,13 @@ func parseItem[T any](document []byte, item T) (T, error) {
 }
 
 // ToolPrefix, followed by a tool's name, is how allowedTools refers to it.
-const ToolPrefix = "mcp__axiom-tools__"
+const toolPrefix = "mcp__axiom-tools__"
 
 // Tools names the tools that an agent action may call. The other entries of allowedTools are the agent's own.
 func (a ActionType) Tools() []string {
 	var names []string
 	for _, entry := range a.AllowedTools {
-		if name, ok := strings.CutPrefix(entry, ToolPrefix); ok && a.Mode == AgentMode && !slices.Contains(names, name) {
+		if name, ok := strings.CutPrefix(entry, toolPrefix); ok && a.Mode == AgentMode && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

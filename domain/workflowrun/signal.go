@@ -21,7 +21,7 @@ func (c Send) Decide(s State) ([]domain.Event, error) {
 	case unfit != nil:
 		return nil, domain.Invalid("invalid-event", "%v", unfit)
 	case !s.Unfinished():
-		return nil, domain.Conflict("workflow-run-over", "%s has ended as %s", s.ID, s.Status)
+		return nil, domain.Conflict("workflow-run-ended", "%s has ended as %s", s.ID, s.Status)
 	case len(s.Signals) >= maxSignals:
 		return nil, domain.Conflict("too-many-events", "a run takes at most %d events", maxSignals)
 	}

@@ -97,7 +97,7 @@ func (s Source) Fit(held []Source) (isNew bool, err error) {
 	}
 	// Some file systems take no notice of letter case.
 	if at := slices.IndexFunc(held, func(other Source) bool { return strings.EqualFold(other.Folder, s.Folder) }); at >= 0 {
-		return false, domain.Conflict("name-taken", "the name %s is taken in the workspace, by %s", s.Folder, held[at].origin())
+		return false, domain.Conflict("source-name-taken", "the name %s is taken in the workspace, by %s", s.Folder, held[at].origin())
 	}
 	if len(held) >= MaxSources {
 		return false, domain.Invalid("too-many-sources", "a workspace holds at most %d sources", MaxSources)

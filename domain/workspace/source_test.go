@@ -97,11 +97,11 @@ func TestASourceIsNewARepeatOrAConflict(t *testing.T) {
 		{repository("/a/lib", "old", ""), "true"},
 		{repository("/a/lib", "main", "main"), "false"},
 		{repository("/a/lib", "old", "next"), "duplicate-source"},
-		{repository("/b/lib", "main", ""), "name-taken"},
+		{repository("/b/lib", "main", ""), "source-name-taken"},
 		{folder("/a/lib", ""), "true"},
 		{folder("/notes", "notes"), "false"},
 		{folder("/notes", "other"), "duplicate-source"},
-		{folder("/other/Notes", ""), "name-taken"},
+		{folder("/other/Notes", ""), "source-name-taken"},
 	} {
 		isNew, err := c.Fit(held)
 		assert.Equal(t, c.want, cmp.Or(codeOf(err), fmt.Sprint(isNew)), "%+v", c)

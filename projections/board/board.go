@@ -10,19 +10,19 @@ import (
 	"github.com/turnlog/turnlog/domain/conversation"
 	"github.com/turnlog/turnlog/domain/run"
 	"github.com/turnlog/turnlog/domain/task"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 	"github.com/turnlog/turnlog/domain/workspace"
 	"github.com/turnlog/turnlog/projections"
 )
 
 // Table has a row for each task. The open ones have neither landed nor been skipped.
 var Table = projections.Table[Task]{
-	Name: "board", Version: 3, Key: domain.Recorded.Task, Fold: Fold,
+	Name: "board", Version: 1, Key: domain.Recorded.Task, Fold: Fold,
 	Open: func(t Task) bool { return !t.Standing.Settled() },
 }
 
 // Listed leaves out the tasks of skills' test runs, which only their ids lead to.
-var Listed = Table.Where(func(t Task) bool { return !t.Trial })
+var Listed = Table.Where(func(t Task) bool { return !t.IsTest() })
 
 // Task is a task as people see it. It points at texts by position, so that a purge reaches it too.
 type Task struct {
@@ -55,8 +55,8 @@ type Task struct {
 	Steers    []Steer
 	Documents []Document
 
-	Result trial.Output // Of a test run.
-	Checks []Check      // How that fared, as far as it has been judged.
+	Result testrun.Output // Of a test run.
+	Checks []Check        // How that fared, as far as it has been judged.
 
 	StartedAt, ActiveAt, EndedAt time.Time
 }
@@ -178,7 +178,7 @@ func foldConversation(t Task, r domain.Recorded) Task {
 }
 
 func foldAuthor(t Task, r domain.Recorded) Task {
-	if t.Trial {
+	if t.IsTest() {
 		t.Result = t.Result.After(r)
 	}
 	switch e := r.Event.(type) {

@@ -13,7 +13,7 @@ import (
 	"github.com/turnlog/turnlog/projections/revisions"
 	"github.com/turnlog/turnlog/projections/runsummary"
 	"github.com/turnlog/turnlog/projections/skills"
-	"github.com/turnlog/turnlog/projections/trials"
+	"github.com/turnlog/turnlog/projections/testruns"
 	"github.com/turnlog/turnlog/projections/workflowruns"
 )
 
@@ -22,6 +22,6 @@ var All = []projections.Model{
 	board.Table.Model(), runsummary.Table.Model(), activity.Model,
 	inbox.Table.Model(), registry.Projects.Model(), registry.Agents.Model(),
 	compositions.Table.Model(), revisions.Table.Model(), releases.Table.Model(),
-	workflowruns.Table.Model(), skills.Table.Model(), trials.Table.Model(),
+	workflowruns.Table.Model(), skills.Table.Model(), testruns.Table.Model(),
 	pipelines.Table.Model(),
 }

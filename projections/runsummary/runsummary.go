@@ -17,12 +17,12 @@ import (
 
 // Table has a row for each run. The open ones may have work to do.
 var Table = projections.Table[Run]{
-	Name: "run_summary", Version: 3, Key: key, Fold: Fold,
+	Name: "run_summary", Version: 1, Key: key, Fold: Fold,
 	Open: func(r Run) bool { return !r.Status.Ended() || len(r.Underway) > 0 || r.Baseline == run.Trying },
 }
 
 // Listed leaves out skills' test runs, which only their ids lead to.
-var Listed = Table.Where(func(r Run) bool { return !r.Trial })
+var Listed = Table.Where(func(r Run) bool { return !r.IsTest() })
 
 func key(r domain.Recorded) string {
 	if r.IsActivity() || !domain.IsRun(r.Scope) {

@@ -18,10 +18,10 @@ type News struct {
 
 // Stream is a place in the log, and the way to its server.
 type Stream struct {
-	Connect    func(context.Context) (*client.Client, error)
-	Scope      string
-	TypePrefix string
-	After      int64 // Or FromNow.
+	Connect func(context.Context) (*client.Client, error)
+	Scope   string
+	Types   []string // A * stands for any text.
+	After   int64    // Or FromNow.
 }
 
 // FromNow starts a stream at the log's head.
@@ -67,7 +67,7 @@ func (s *Stream) connect(ctx context.Context) (*client.Client, error) {
 }
 
 func (s *Stream) read(ctx context.Context, api *client.Client, tell func(News)) (lost error) {
-	events, all := make(chan client.Event, 256), api.EventsOfType(ctx, s.After, s.Scope, s.TypePrefix)
+	events, all := make(chan client.Event, 256), api.Events(ctx, s.After, s.Scope, s.Types...)
 	go func() {
 		defer close(events)
 		for event, err := range all {

@@ -13,7 +13,7 @@ export type Skill = Schemas["Skill"];
 export type Version = Schemas["SkillVersion"];
 
 export const ofSkill = (id: number) => ({ params: { path: { id } } });
-export const ofInput = ({ skillId, id }: Input) => ({ params: { path: { id: skillId, input: id } } });
+export const ofInput = ({ skillId, id }: Input) => ({ params: { path: { id: skillId, inputId: id } } });
 
 export const mainFile = "SKILL.md";
 export const isMain = (path: string) => path.toLowerCase() === "skill.md";

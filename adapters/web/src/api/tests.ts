@@ -16,7 +16,7 @@ export type TestRun = Schemas["TestRun"];
 export type TestRunDetail = Schemas["TestRunDetail"];
 
 export const ofTestRun = ({ skillId, id }: Pick<TestRun, "skillId" | "id">) => ({
-  params: { path: { id: skillId, run: id } },
+  params: { path: { id: skillId, runId: id } },
 });
 
 export const isLive = ({ status }: TestRun) => status === "queued" || status === "running";
@@ -28,11 +28,13 @@ export const tests = {
     ),
   run: (skillId: number, id: string) =>
     read([topics.tests, "run", skillId, id], () =>
-      body(api.GET("/skills/{id}/test-runs/{run}", ofTestRun({ skillId, id }))),
+      body(api.GET("/skills/{id}/test-runs/{runId}", ofTestRun({ skillId, id }))),
     ),
   grid: (id: number, versions: number[], agentId: string) => ({
     ...read([topics.tests, "grid", id, versions, agentId], () =>
-      body(api.GET("/skills/{id}/test-grid", { params: { path: { id }, query: { versions, agentId } } })),
+      body(
+        api.GET("/skills/{id}/test-grid", { params: { path: { id }, query: { skillVersionIds: versions, agentId } } }),
+      ),
     ),
     placeholderData: keepPreviousData,
   }),

@@ -13,7 +13,7 @@ export type Item = Schemas["CompositionItem"] & { content: Json };
 export type ItemType = Item["type"];
 export type Problem = Schemas["ConfigProblem"];
 export type Revision = Schemas["CompositionRevision"];
-export type UndoResult = Schemas["UndoResult"];
+export type UndoResult = Schemas["CompositionUndoResult"];
 
 export interface Bench {
   composition: Composition;
@@ -22,7 +22,7 @@ export interface Bench {
 
 export const ofComposition = (id: number) => ({ params: { path: { id } } });
 export const ofItem = (id: number, itemId: number) => ({ params: { path: { id, itemId } } });
-export const ofEntry = (kind: ItemType, name: string) => ({ params: { path: { kind, name } } });
+export const ofEntry = (kind: ItemType, name: string) => ({ params: { path: { type: kind, name } } });
 export const withContent = (item: Schemas["CompositionItem"]): Item => ({ ...item, content: recordOf(item.content) });
 
 const scopeOf = (id: number) => `c${id}`;
@@ -65,9 +65,11 @@ export const workbench = {
     }),
 
   catalog: (kind: ItemType) =>
-    read([topics.workbench, "catalog", kind], () => body(api.GET("/catalog/{kind}", { params: { path: { kind } } }))),
+    read([topics.workbench, "catalog", kind], () =>
+      body(api.GET("/catalog/{type}", { params: { path: { type: kind } } })),
+    ),
   versions: (kind: ItemType, name: string) =>
     read([topics.workbench, "versions", kind, name], () =>
-      body(api.GET("/catalog/{kind}/{name}/versions", ofEntry(kind, name))),
+      body(api.GET("/catalog/{type}/{name}/versions", ofEntry(kind, name))),
     ),
 };

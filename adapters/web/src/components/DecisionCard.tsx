@@ -47,7 +47,7 @@ export function DecisionCard({ decision, source, readOnly, aside = "comment" }: 
           {kind.label}
         </Chip>
         {source}
-        <span className="muted">{formatAge(decision.ts, now)}</span>
+        <span className="muted">{formatAge(decision.time, now)}</span>
       </div>
       {/* A call must be seen exactly as it would be made. */}
       {decision.kind === "permission" ? (

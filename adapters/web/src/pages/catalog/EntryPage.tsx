@@ -52,7 +52,7 @@ function Entry({ entry, tab }: { entry: CatalogItem; tab: string }) {
   const [edit, setEdit] = useDraft<Edit | null>(`catalog ${type} ${id}`, null);
   const [starting, setStarting] = useState(false);
   const publish = useWrite(async (edit: Edit, once) => {
-    const saved = await body(api.PUT("/catalog/{kind}/{name}", { ...ofEntry(type, name), ...once, body: edit }));
+    const saved = await body(api.PUT("/catalog/{type}/{name}", { ...ofEntry(type, name), ...once, body: edit }));
     announce(`Published version ${saved.version}.`);
     setEdit(null);
   });

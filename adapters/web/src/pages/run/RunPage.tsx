@@ -48,7 +48,11 @@ export default function RunPage({ params: { id, tab: name = "" } }: { params: { 
           </>
         )
       }
-      actions={run && !asOf && (run.testOf && run.endedAt ? <OpenInStudio run={id} /> : <Lifecycle run={run} />)}
+      actions={
+        run &&
+        !asOf &&
+        (run.testOf && run.endedAt ? <OpenInStudio skill={run.testOf} run={id} /> : <Lifecycle run={run} />)
+      }
     >
       <Loaded query={query}>
         {(run) => (

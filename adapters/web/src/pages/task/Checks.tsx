@@ -7,9 +7,9 @@ import { Empty } from "../../components/States";
 import { Chip } from "../../components/Status";
 
 /** The latest run of the gates, and the latest review. Earlier ones are in the conversation. */
-export function Checks({ task: { gates, gateResults, review, failure, test } }: { task: TaskDetail }) {
+export function Checks({ task: { gates, gateResults, review, failure, testOf } }: { task: TaskDetail }) {
   const commands = [...gateResults.map((result) => result.command), ...gates.slice(gateResults.length)];
-  if (test && !failure) return <Empty icon={ListChecks} title="The Studio shows a test run’s checks" />;
+  if (testOf && !failure) return <Empty icon={ListChecks} title="The Studio shows a test run’s checks" />;
   if (commands.length === 0 && !review && !failure) {
     return (
       <Empty icon={ListChecks} title="Nothing checks this task">
@@ -25,7 +25,9 @@ export function Checks({ task: { gates, gateResults, review, failure, test } }: 
         const result = gateResults[place];
         return (
           <Section key={place} title={command} aside={<Result result={result} />}>
-            {result && result.rc !== null && <Output label={`Output of gate ${place + 1}`}>{result.output}</Output>}
+            {result && result.exitCode !== null && (
+              <Output label={`Output of gate ${place + 1}`}>{result.output}</Output>
+            )}
           </Section>
         );
       })}
@@ -48,7 +50,7 @@ export function Checks({ task: { gates, gateResults, review, failure, test } }: 
 
 function Result({ result }: { result?: TaskDetail["gateResults"][number] }) {
   if (!result) return <Chip>Not run</Chip>;
-  if (result.rc === null) return <Chip tone="busy">Running</Chip>;
+  if (result.exitCode === null) return <Chip tone="busy">Running</Chip>;
   if (result.timedOut) return <Chip tone="bad">Timed out</Chip>;
-  return result.rc === 0 ? <Chip tone="good">Passed</Chip> : <Chip tone="bad">Exit {result.rc}</Chip>;
+  return result.exitCode === 0 ? <Chip tone="good">Passed</Chip> : <Chip tone="bad">Exit {result.exitCode}</Chip>;
 }

@@ -105,7 +105,7 @@ function Turns({ task, now }: { task: TaskDetail; now: number }) {
     href: linkTo(turn),
     tone: toneOf(turn),
     struck: !!turn.undoneBy,
-    action: !asOf && !task.test && turn.endedAt && (
+    action: !asOf && !task.testOf && turn.endedAt && (
       <IconButton
         label={`${turn.undoneBy ? "Redo" : "Undo"} turn ${turn.attempt}`}
         icon={turn.undoneBy ? Redo2 : Undo2}

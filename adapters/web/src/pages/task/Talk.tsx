@@ -17,7 +17,7 @@ export function Talk({ task }: { task: TaskDetail }) {
   const { asOf } = useMoment();
   const [unsent] = useDraft(`steer ${task.id}`, "");
   const restart = hasFailed(task) ? "Retry" : task.state === "WORKING" ? "Restart" : undefined;
-  const over = isSettled(task) || (task.test && !!task.endedAt);
+  const over = isSettled(task) || (!!task.testOf && !!task.endedAt);
   return (
     <>
       <Loaded query={useQuery(queries.conversation(task.id))}>{(steps) => <SoFar task={task} steps={steps} />}</Loaded>

@@ -41,7 +41,11 @@ export default function TaskPage({ params: { id, tab: name = "" } }: { params: {
       title={task?.title ?? id}
       parent={{ label: runOf(id), href: at(`/runs/${runOf(id)}`) }}
       status={task && <TaskChip task={task} />}
-      actions={task && !asOf && (task.test ? <OpenInStudio run={task.run} /> : <TaskActions task={task} />)}
+      actions={
+        task &&
+        !asOf &&
+        (task.testOf ? <OpenInStudio skill={task.testOf} run={task.run} /> : <TaskActions task={task} />)
+      }
     >
       <Loaded query={query}>
         {(task) => {

@@ -34,10 +34,10 @@ export function InputTree({ inputs, typing }: { inputs: Input[]; typing: Typing 
   const [renaming, setRenaming] = useState<Input>();
   const [doomed, setDoomed] = useState<Input>();
   const duplicate = useWrite((input: Input, once) =>
-    body(api.POST("/skills/{id}/test-inputs/{input}/duplicate", { ...ofInput(input), ...once })),
+    body(api.POST("/skills/{id}/test-inputs/{inputId}/duplicate", { ...ofInput(input), ...once })),
   );
   const remove = useWrite(async (input: Input, once) => {
-    await body(api.DELETE("/skills/{id}/test-inputs/{input}", { ...ofInput(input), ...once }));
+    await body(api.DELETE("/skills/{id}/test-inputs/{inputId}", { ...ofInput(input), ...once }));
     if (input.id === typing.input?.id) go({ input: undefined });
   });
 
@@ -85,7 +85,7 @@ export function InputTree({ inputs, typing }: { inputs: Input[]; typing: Typing 
           name={renaming.name}
           others={inputs.filter(({ id }) => id !== renaming.id).map(({ name }) => name)}
           send={(name, once) =>
-            body(api.PATCH("/skills/{id}/test-inputs/{input}", { ...ofInput(renaming), ...once, body: { name } }))
+            body(api.PATCH("/skills/{id}/test-inputs/{inputId}", { ...ofInput(renaming), ...once, body: { name } }))
           }
           onClose={() => setRenaming(undefined)}
         />

@@ -47,7 +47,7 @@ function InputEditor({ skill, inputs, typing }: Props) {
   const create = async (name: string, once: Once) =>
     kept(await body(api.POST("/skills/{id}/test-inputs", { ...ofSkill(skill), ...once, body: { name, ...meant } })));
   const update = useWrite(async ([input, change]: [Input, Typed], once) =>
-    kept(await body(api.PATCH("/skills/{id}/test-inputs/{input}", { ...ofInput(input), ...once, body: change }))),
+    kept(await body(api.PATCH("/skills/{id}/test-inputs/{inputId}", { ...ofInput(input), ...once, body: change }))),
   );
   return (
     <>

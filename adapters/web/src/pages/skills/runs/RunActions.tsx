@@ -28,7 +28,7 @@ export function RunActions({ run }: { run: TestRun }) {
 
 function Cancel({ run }: { run: TestRun }) {
   const cancel = useWrite((_: string, once) =>
-    body(api.POST("/skills/{id}/test-runs/{run}/cancel", { ...ofTestRun(run), ...once })),
+    body(api.POST("/skills/{id}/test-runs/{runId}/cancel", { ...ofTestRun(run), ...once })),
   );
   return (
     <Guarded
@@ -49,7 +49,7 @@ function Rerun({ run }: { run: TestRun }) {
   const needsAnother = run.agentRemoved || paused;
   const rerun = useWrite(async (other: { agentId?: string; model?: string }, once) => {
     const again = await body(
-      api.POST("/skills/{id}/test-runs/{run}/rerun", { ...ofTestRun(run), ...once, body: other }),
+      api.POST("/skills/{id}/test-runs/{runId}/rerun", { ...ofTestRun(run), ...once, body: other }),
     );
     go({ run: again.id });
   });
@@ -70,7 +70,7 @@ function Delete({ run }: { run: TestRun }) {
   const { go } = useAddress();
   const [asking, setAsking] = useState(false);
   const remove = useWrite(async (_: string, once) => {
-    await body(api.DELETE("/skills/{id}/test-runs/{run}", { ...ofTestRun(run), ...once }));
+    await body(api.DELETE("/skills/{id}/test-runs/{runId}", { ...ofTestRun(run), ...once }));
     go({ run: undefined });
   });
   return (

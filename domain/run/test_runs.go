@@ -6,16 +6,11 @@ import (
 	"github.com/turnlog/turnlog/domain"
 )
 
-// TrialsAtOnce is how many test runs of a home are given an agent at the same time.
-const TrialsAtOnce = 4
+// TestRunsAtOnce is how many test runs of a home are given an agent at the same time.
+const TestRunsAtOnce = 4
 
-// TestOf returns the skill of which a run is a test, or 0.
-func (s Settings) TestOf() int {
-	if !s.Trial {
-		return 0
-	}
-	return s.Skills[0].ID
-}
+// IsTest reports whether a run is a skill's test run.
+func (s Settings) IsTest() bool { return s.TestOf != 0 }
 
 // Line holds the test runs that have not been seen to end, the oldest first.
 type Line []string
@@ -33,9 +28,9 @@ type Dequeued struct {
 // Cleared records that it is a test run's turn.
 type Cleared struct{}
 
-func (Queued) Type() (string, int)   { return "run.queued", 1 }
-func (Dequeued) Type() (string, int) { return "run.dequeued", 1 }
-func (Cleared) Type() (string, int)  { return "run.cleared", 1 }
+func (Queued) Type() (string, int)   { return "test-run.queued", 1 }
+func (Dequeued) Type() (string, int) { return "test-run.dequeued", 1 }
+func (Cleared) Type() (string, int)  { return "test-run.cleared", 1 }
 
 // EvolveLine folds one event.
 func EvolveLine(line Line, r domain.Recorded) Line {
@@ -87,7 +82,7 @@ func (s State) CheckFilesKept() error {
 	return nil
 }
 
-// errTrial keeps a test run a true record of its snapshots.
-func (s State) errTrial() error {
+// errTestRun keeps a test run a true record of its snapshots.
+func (s State) errTestRun() error {
 	return domain.Conflict("test-run-final", "%s is a skill's test run, which cannot be changed or revived; re-run it instead", s.ID)
 }

@@ -1,6 +1,6 @@
-// Package trial starts, repeats, cancels and deletes the test runs of skills. The engine of
+// Package testrun starts, repeats, cancels and deletes the test runs of skills. The engine of
 // commands/run works them like any other run. It is internal to the turnlog binary.
-package trial
+package testrun
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	runs "github.com/turnlog/turnlog/commands/run"
 	skills "github.com/turnlog/turnlog/commands/skill"
 	"github.com/turnlog/turnlog/domain/run"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 )
 
 // Handlers are the use cases of test runs.
@@ -23,10 +23,10 @@ type Handlers struct {
 }
 
 // state returns a skill's test run that has not been deleted.
-func (h Handlers) state(ctx context.Context, skillID int, id string) (trial.State, error) {
-	state, err := commands.Trials.State(ctx, h.Store, id)
+func (h Handlers) state(ctx context.Context, skillID int, id string) (testrun.State, error) {
+	state, err := commands.TestRuns.State(ctx, h.Store, id)
 	if err == nil && !state.Of(skillID) {
-		err = trial.ErrNotFound(id)
+		err = testrun.ErrNotFound(id)
 	}
 	return state, err
 }
@@ -45,7 +45,7 @@ func (h Handlers) Cancel(ctx context.Context, skillID int, id string) error {
 // Delete takes a test run out of its skill's history and frees its files. After a crash, `turnlog gc` frees them.
 func (h Handlers) Delete(ctx context.Context, skillID int, id string) error {
 	_, err := h.Store.Execute(ctx, func(w *commands.Work) {
-		commands.Trials.Open(w, id).Decide(trial.Delete{ID: id, Skill: skillID, Run: commands.Runs.Open(w, id).State})
+		commands.TestRuns.Open(w, id).Decide(testrun.Delete{ID: id, Skill: skillID, Run: commands.Runs.Open(w, id).State})
 	})
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package trial
+package testrun
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/turnlog/turnlog/commands"
 	runs "github.com/turnlog/turnlog/commands/run"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 )
 
 // Rerun queues a new test run from the snapshots of an earlier one, and returns its id. The agent must
@@ -26,7 +26,7 @@ func (h Handlers) Rerun(ctx context.Context, skillID int, id string, o Options) 
 	if err != nil {
 		return "", err
 	}
-	work, err := commands.Tasks.State(ctx, h.Store, trial.TaskID(id))
+	work, err := commands.Tasks.State(ctx, h.Store, testrun.TaskID(id))
 	if err != nil {
 		return "", err
 	}
@@ -46,8 +46,8 @@ func (h Handlers) Rerun(ctx context.Context, skillID int, id string, o Options) 
 	if sameAgent {
 		tester.Agent.Program = pinned.Agent.Program
 	}
-	return h.queue(ctx, tester, pinned.Skills, []runs.Trial{{
-		Started: trial.Started{Input: earlier.Input, InputName: earlier.InputName, RerunOf: id, Checks: earlier.PinnedChecks(texts)},
+	return h.queue(ctx, tester, pinned.Skills, []runs.TestRun{{
+		Started: testrun.Started{Input: earlier.Input, InputName: earlier.InputName, RerunOf: id, Checks: earlier.PinnedChecks(texts)},
 		Pin:     pinned.Skills[0], Text: texts[work.TextAt],
 	}})
 }

@@ -4,12 +4,12 @@ import (
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/run"
 	"github.com/turnlog/turnlog/domain/task"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 )
 
-var trialEvents = []domain.Event{
-	trial.Started{},
-	trial.Deleted{},
+var testRunEvents = []domain.Event{
+	testrun.Started{},
+	testrun.Deleted{},
 	run.Queued{},
 	run.Cleared{},
 	run.Dequeued{},

@@ -1,4 +1,4 @@
-package trial
+package testrun
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 	runs "github.com/turnlog/turnlog/commands/run"
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/skill"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 )
 
 // Start is a wish to try versions of a skill on inputs.
@@ -43,24 +43,24 @@ func (h Handlers) Start(ctx context.Context, start Start) (batch string, err err
 	if err != nil {
 		return "", err
 	}
-	if err := trial.CheckBatch(len(inputs)*len(pins), size(inputs)*len(pins)); err != nil {
+	if err := testrun.CheckBatch(len(inputs)*len(pins), size(inputs)*len(pins)); err != nil {
 		return "", err
 	}
-	var trials []runs.Trial
+	var tests []runs.TestRun
 	for _, input := range inputs {
 		for _, input.Pin = range pins {
-			trials = append(trials, input)
+			tests = append(tests, input)
 		}
 	}
 	tester, err := h.tester(ctx, start.Options)
 	if err != nil {
 		return "", err
 	}
-	return h.queue(ctx, tester, pins, trials)
+	return h.queue(ctx, tester, pins, tests)
 }
 
-func size(trials []runs.Trial) (bytes int) {
-	for _, t := range trials {
+func size(tests []runs.TestRun) (bytes int) {
+	for _, t := range tests {
 		bytes += len(t.Text) + len(t.Body())
 	}
 	return bytes
@@ -82,9 +82,9 @@ func pinVersions(state skill.State, numbers []int) (pins []skill.Pin, _ error) {
 	return pins, nil
 }
 
-func (h Handlers) readInputs(ctx context.Context, state skill.State, start Start) ([]runs.Trial, error) {
+func (h Handlers) readInputs(ctx context.Context, state skill.State, start Start) ([]runs.TestRun, error) {
 	if pasted := start.Pasted; pasted != nil {
-		return []runs.Trial{{Started: trial.Started{Checks: pasted.Checks}, Text: pasted.Text}}, nil
+		return []runs.TestRun{{Started: testrun.Started{Checks: pasted.Checks}, Text: pasted.Text}}, nil
 	}
 	for _, id := range start.Inputs {
 		if _, err := state.Input(id); err != nil {
@@ -93,24 +93,24 @@ func (h Handlers) readInputs(ctx context.Context, state skill.State, start Start
 	}
 	inputs := slices.DeleteFunc(state.SavedInputs(), func(i skill.Input) bool { return len(start.Inputs) > 0 && !slices.Contains(start.Inputs, i.ID) })
 	if len(inputs) == 0 {
-		return nil, domain.Unusable("no-inputs", "%s has no saved input to run; save one in the Studio, or with `turnlog skill inputs %[1]s FILE`", state.Name)
+		return nil, domain.Unusable("no-input", "%s has no saved input to run; save one in the Studio, or with `turnlog skill inputs %[1]s FILE`", state.Name)
 	}
 	var positions []domain.Position
 	for _, input := range inputs {
 		positions = append(positions, input.ContentAt, input.ChecksAt)
 	}
 	texts, err := h.Store.Texts(ctx, positions...)
-	trials := make([]runs.Trial, len(inputs))
+	tests := make([]runs.TestRun, len(inputs))
 	for i, input := range inputs {
 		text, checks := input.Read(texts)
-		trials[i] = runs.Trial{Started: trial.Started{Input: input.ID, InputName: input.Name, Checks: checks}, Text: text}
+		tests[i] = runs.TestRun{Started: testrun.Started{Input: input.ID, InputName: input.Name, Checks: checks}, Text: text}
 	}
-	return trials, err
+	return tests, err
 }
 
 // queue refuses what would spend money on a test that can say nothing.
-func (h Handlers) queue(ctx context.Context, tester runs.Tester, pins []skill.Pin, trials []runs.Trial) (string, error) {
-	for _, t := range trials {
+func (h Handlers) queue(ctx context.Context, tester runs.Tester, pins []skill.Pin, tests []runs.TestRun) (string, error) {
+	for _, t := range tests {
 		switch {
 		case strings.TrimSpace(t.Text) == "":
 			return "", domain.Unusable("no-input", "a test run needs an input: give inputId, or some text as content")
@@ -121,5 +121,5 @@ func (h Handlers) queue(ctx context.Context, tester runs.Tester, pins []skill.Pi
 	if _, err := h.Skills.Load(ctx, pins...); err != nil {
 		return "", err
 	}
-	return h.Runs.StartTrials(ctx, tester, trials)
+	return h.Runs.StartTestRuns(ctx, tester, tests)
 }

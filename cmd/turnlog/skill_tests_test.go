@@ -73,11 +73,11 @@ touch made; printf '{"greeting": "%s, %s"}' "$word" "$name"`)
 	assert.Contains(t, u.read(report), `<testsuites name="greeter" tests="4" failures="1" errors="2"`)
 	assert.Contains(t, u.read(report), "there is &lt;nobody&gt; to greet")
 
-	passed := asJSON[client.SkillTest](u, 0, "skill", "test", "greeter", "--input", "people")
+	passed := asJSON[skillTestResult](u, 0, "skill", "test", "greeter", "--input", "people")
 	require.Len(t, passed.Runs, 1)
 	assert.JSONEq(t, `{"greeting": "Hello, Ada"}`, *passed.Runs[0].Output)
 
-	_, err := u.api().ChangeSkillInput(t.Context(), 1, 2, client.ChangeSkillInput{Content: new("name=Bob")})
+	_, err := u.api().UpdateSkillInput(t.Context(), 1, 2, client.UpdateSkillInput{Content: new("name=Bob")})
 	require.NoError(t, err)
 	var grid client.TestGrid
 	require.NoError(t, json.Unmarshal([]byte(u.http("GET", "/api/v1/skills/1/test-grid", "").body), &grid))
@@ -215,7 +215,7 @@ func TestARealAgentTestsThePinnedVersion(t *testing.T) {
 	u.greeter("Hello")
 	u.saveInput("Ada", "Greet Ada", client.Check{Kind: "contains", Value: "Greet with Hi"})
 
-	run := asJSON[client.SkillTest](u, 0, "skill", "test", "greeter@1", "--agent", agent).Runs[0]
+	run := asJSON[skillTestResult](u, 0, "skill", "test", "greeter@1", "--agent", agent).Runs[0]
 
 	assert.Equal(t, "output", *run.OutputDocumentKey)
 	assert.GreaterOrEqual(t, run.Cost.TotalTokens, int64(3*120))

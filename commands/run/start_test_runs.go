@@ -9,12 +9,12 @@ import (
 	"github.com/turnlog/turnlog/domain/run"
 	"github.com/turnlog/turnlog/domain/skill"
 	"github.com/turnlog/turnlog/domain/task"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 )
 
-// Trial is a test run to start, without its ids.
-type Trial struct {
-	trial.Started
+// TestRun is a test run to start, without its ids.
+type TestRun struct {
+	testrun.Started
 	Pin  skill.Pin
 	Text string
 }
@@ -26,9 +26,9 @@ type Tester struct {
 	Environment commands.Environment
 }
 
-// StartTrials queues test runs, all or none, and returns the id of the first, which is the Batch of each.
+// StartTestRuns queues test runs, all or none, and returns the id of the first, which is the Batch of each.
 // Their repositories are made when their turn comes, so a refusal or a crash leaves nothing half made.
-func (h *Handlers) StartTrials(ctx context.Context, tester Tester, trials []Trial) (batch string, err error) {
+func (h *Handlers) StartTestRuns(ctx context.Context, tester Tester, tests []TestRun) (batch string, err error) {
 	ctx, unlock, err := h.Locks.Lock(ctx, starting)
 	if err != nil {
 		return "", err
@@ -41,35 +41,35 @@ func (h *Handlers) StartTrials(ctx context.Context, tester Tester, trials []Tria
 	if err != nil {
 		return "", err
 	}
-	for i := range trials {
-		trials[i].ID, trials[i].Batch = (counter + run.Counter(i)).NextID(), counter.NextID()
-		if err := h.keep(ctx, trials[i].ID, tester.Environment); err != nil {
+	for i := range tests {
+		tests[i].ID, tests[i].Batch = (counter + run.Counter(i)).NextID(), counter.NextID()
+		if err := h.keep(ctx, tests[i].ID, tester.Environment); err != nil {
 			return "", err
 		}
 	}
 	_, err = h.Store.Execute(ctx, func(w *commands.Work) {
-		for _, t := range trials {
-			h.startTrial(w, tester, t)
+		for _, t := range tests {
+			h.startTestRun(w, tester, t)
 		}
 	})
 	return counter.NextID(), err
 }
 
-func (h *Handlers) startTrial(w *commands.Work, tester Tester, t Trial) {
-	settings := Limits{Parallel: new(1), Retries: new(0), GateTimeout: new(trial.CheckTimeout)}.over(Limits{})
-	settings.Trial, settings.Agent, settings.TaskBudget, settings.Skills = true, tester.Agent, tester.Budget, []skill.Pin{t.Pin}
+func (h *Handlers) startTestRun(w *commands.Work, tester Tester, t TestRun) {
+	settings := Limits{Parallel: new(1), Retries: new(0), GateTimeout: new(testrun.CheckTimeout)}.over(Limits{})
+	settings.TestOf, settings.Agent, settings.TaskBudget, settings.Skills = t.Pin.ID, tester.Agent, tester.Budget, []skill.Pin{t.Pin}
 	repository := h.Scratches.Repository(t.ID)
 	created := task.Created{
-		ID: trial.TaskID(t.ID), Project: repository.ID, Title: trial.Title(t.Pin), Order: 1, Wave: 1, Budget: tester.Budget, Trial: true, Text: t.Text,
+		ID: testrun.TaskID(t.ID), Project: repository.ID, Title: testrun.Title(t.Pin), Order: 1, Wave: 1, Budget: tester.Budget, TestOf: t.Pin.ID, Text: t.Text,
 	}
 	t.Skill, t.Version = t.Pin.ID, t.Pin.Version
 
 	commands.Runs.Open(w, t.ID).Decide(run.Start{Started: run.Started{
-		ID: t.ID, Title: created.Title, Graph: []run.Node{created.Node()}, Settings: settings, Shared: trial.Directive(t.Pin),
+		ID: t.ID, Title: created.Title, Graph: []run.Node{created.Node()}, Settings: settings, Shared: testrun.Directive(t.Pin),
 		Repository: repository, Base: repository.Branch, // Nothing lands, so the branch names one commit for good.
 	}})
 	commands.RunNumbers.Open(w, commands.All).Decide(run.Number{})
 	tasks.Create(w, created, settings)
-	commands.Trials.OpenNew(w, t.ID).Decide(trial.Start(t.Started))
-	commands.TrialLine.Open(w, commands.All).Decide(run.Enqueue{ID: t.ID})
+	commands.TestRuns.OpenNew(w, t.ID).Decide(testrun.Start(t.Started))
+	commands.TestRunLine.Open(w, commands.All).Decide(run.Enqueue{ID: t.ID})
 }

@@ -1,7 +1,7 @@
-// Package trial decides for the test runs of skills. A test run is an ordinary task in a hidden run
+// Package testrun decides for the test runs of skills. A test run is an ordinary task in a hidden run
 // of its own, whose id it shares; this package holds only what those two do not know.
 // It is internal to the turnlog binary.
-package trial
+package testrun
 
 import (
 	"encoding/json"
@@ -53,8 +53,8 @@ type Deleted struct {
 	Skill int `json:"skill"`
 }
 
-func (Started) Type() (string, int) { return "trial.started", 1 }
-func (Deleted) Type() (string, int) { return "trial.deleted", 1 }
+func (Started) Type() (string, int) { return "test-run.started", 1 }
+func (Deleted) Type() (string, int) { return "test-run.deleted", 1 }
 func (e Started) Body() string      { return skill.EncodeChecks(e.Checks) }
 
 // State is a test run, folded from its stream.

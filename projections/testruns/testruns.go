@@ -1,25 +1,25 @@
-// Package trials is the read model of what each test run is a test of. How it fares is in the
+// Package testruns is the read model of what each test run is a test of. How it fares is in the
 // models of runs and tasks. It is internal to the turnlog binary.
-package trials
+package testruns
 
 import (
 	"cmp"
 	"strconv"
 
 	"github.com/turnlog/turnlog/domain"
-	"github.com/turnlog/turnlog/domain/trial"
+	"github.com/turnlog/turnlog/domain/testrun"
 	"github.com/turnlog/turnlog/projections"
 )
 
 // Table has a row for each test run. The open ones have not been deleted.
-var Table = projections.Table[Trial]{
-	Name: "trials", Version: 1, Key: key, Fold: Fold,
-	Open: func(t Trial) bool { return !t.Deleted },
+var Table = projections.Table[TestRun]{
+	Name: "test_runs", Version: 1, Key: key, Fold: Fold,
+	Open: func(t TestRun) bool { return !t.Deleted },
 }
 
-// Trial is a test run, and who started it.
-type Trial struct {
-	trial.State
+// TestRun is a test run, and who started it.
+type TestRun struct {
+	testrun.State
 	By string
 }
 
@@ -33,15 +33,15 @@ func Of(skill int) projections.Query {
 
 func key(r domain.Recorded) string {
 	switch e := r.Event.(type) {
-	case trial.Started:
+	case testrun.Started:
 		return Key(e.Skill, r.Scope)
-	case trial.Deleted:
+	case testrun.Deleted:
 		return Key(e.Skill, r.Scope)
 	}
 	return ""
 }
 
 // Fold is the whole model.
-func Fold(t Trial, r domain.Recorded) Trial {
-	return Trial{trial.Evolve(t.State, r), cmp.Or(t.By, r.Actor.ID)}
+func Fold(t TestRun, r domain.Recorded) TestRun {
+	return TestRun{testrun.Evolve(t.State, r), cmp.Or(t.By, r.Actor.ID)}
 }
