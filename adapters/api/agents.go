@@ -12,7 +12,7 @@ import (
 	"github.com/turnlog/turnlog/projections/registry"
 )
 
-func (r router) agents() {
+func (r router) routeAgents() {
 	route(r, get("/agents", "listAgents", "List the built-in and the defined agents"), func(ctx context.Context, _ *struct{}) (*reply[[]client.Agent], error) {
 		return answer(r.allAgents(ctx))
 	})

@@ -25,7 +25,7 @@ type CatalogPath struct {
 
 func (p CatalogPath) key() published.Key { return published.Key{Kind: p.Kind, Name: p.Name} }
 
-func (r router) catalog() {
+func (r router) routeCatalog() {
 	route(r, past(get("/catalog/{type}", "listCatalog", "List the published items of a type, by name")), r.listCatalog)
 	route(r, post("/catalog/{type}/validate", "validateForCatalog", "Check content against the catalog, and save nothing"), func(ctx context.Context, in *struct {
 		CatalogKind
@@ -64,8 +64,7 @@ func (a *API) listCatalog(ctx context.Context, in *struct {
 	Paging
 },
 ) (*page[client.CatalogItem], error) {
-	a.await(ctx, releases.Table.Name, 0)
-	rows, _, err := releases.Table.List(ctx, a.Log.DB(), projections.Query{KeyPrefix: published.Key{Kind: in.Kind}.String()})
+	rows, err := allRows(ctx, a, releases.Table, projections.Query{KeyPrefix: published.Key{Kind: in.Kind}.String()})
 	if err != nil {
 		return nil, err
 	}

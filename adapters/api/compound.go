@@ -13,7 +13,7 @@ import (
 	"github.com/turnlog/turnlog/projections/pipelines"
 )
 
-func (r router) compound() {
+func (r router) routeCompound() {
 	route(r, get("/compound/stages", "listStages", "List the compound pipeline's stages, in order"), func(context.Context, *struct{}) (*reply[client.StageList], error) {
 		settings, err := r.Pipelines.Settings()
 		enabled := settings.EnabledStages().IDs()
@@ -35,13 +35,7 @@ func (r router) compound() {
 		sweep, err := r.Pipelines.Reconcile(ctx)
 		return answer(client.Sweep(sweep), err)
 	})
-	route(r, get("/compound/sessions/{id}/links", "listSessionLinks", "List the tasks that came from a session, even a discarded one"), func(ctx context.Context, in *byID) (*reply[client.LinkList], error) {
-		row, err := find(ctx, r.API, pipelines.Table, in.ID, pipeline.ErrNotFound(in.ID))
-		return answer(client.LinkList{Links: viewLinks(row)}, err)
-	})
 	route(r, get("/compound/links", "listPipelineLinks", "Find the session that a task or a run came from"), r.listLinks)
-	r.stageSessions()
-	r.artifacts()
 }
 
 func (a *API) listLinks(ctx context.Context, in *struct {

@@ -14,7 +14,7 @@ import (
 	"github.com/turnlog/turnlog/projections/inbox"
 )
 
-func (r router) decisions() {
+func (r router) routeDecisions() {
 	route(r, past(get("/decisions", "listDecisions", "List what waits for a person, the oldest first")), func(ctx context.Context, in *struct {
 		Paging
 		Run string `query:"run"`

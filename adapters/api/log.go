@@ -2,14 +2,15 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"time"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/turnlog/turnlog/adapters/client"
+	"github.com/turnlog/turnlog/adapters/git"
 	"github.com/turnlog/turnlog/adapters/postgres"
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/domain/audit"
+	"github.com/turnlog/turnlog/projections"
+	"github.com/turnlog/turnlog/projections/runsummary"
 )
 
 // Picking is embedded by the requests of the log and of its stream. Huma binds only exported structs.
@@ -18,10 +19,10 @@ type Picking struct {
 	Types []string `query:"type" doc:"Only these types, with commas between them. A * stands for any text, as in steer.*."`
 }
 
-func (r router) log() {
+func (r router) routeLog() {
 	route(r, get("/log", "readLog", "Page through the log"), r.readLog)
-	r.audit()
-	r.retention()
+	route(r, get("/log/verify", "verifyLog", "Check that the log is as it was written"), r.verify)
+	route(r, get("/log/import", "getLogImport", "Say what was imported, and which runs wait to be resumed"), r.imported)
 }
 
 func (a *API) readLog(ctx context.Context, in *struct {
@@ -34,21 +35,13 @@ func (a *API) readLog(ctx context.Context, in *struct {
 	NewestFirst bool `query:"newestFirst" doc:"Page backward from the head."`
 },
 ) (*page[client.Event], error) {
-	query := postgres.Query{
-		After: domain.Position(in.After), Limit: in.Limit, Bodies: true, NewestFirst: in.NewestFirst,
-		Scope: in.Scope, Types: in.Types, Actor: in.Actor, Since: in.Since, Until: in.Until,
-	}
-	entries, err := a.Log.Read(ctx, query)
-	if err != nil || len(entries) == 0 {
-		return newPage[client.Event](in.Paging, nil, 0), err
-	}
-	// A page is bounded in bytes too, so a short one need not be the last.
-	query.After, query.Limit, query.Bodies = entries[len(entries)-1].Position, 1, false
-	more, err := a.Log.Read(ctx, query)
-	if len(more) == 0 {
-		query.After = 0
-	}
-	return newPage(in.Paging, each(entries, viewEvent), query.After), err
+	return pageOfLog(in.Paging, viewEvent, func(after domain.Position, limit int) ([]domain.Entry, error) {
+		return a.Log.Read(ctx, postgres.Query{
+			After: after, Limit: limit, NewestFirst: in.NewestFirst,
+			Bodies: after == domain.Position(in.After), // The look beyond the page needs none.
+			Scope:  in.Scope, Types: in.Types, Actor: in.Actor, Since: in.Since, Until: in.Until,
+		})
+	})
 }
 
 func viewEvent(e domain.Entry) client.Event {
@@ -68,23 +61,42 @@ func viewEvent(e domain.Entry) client.Event {
 	return event
 }
 
-// health needs no token, so it names a fault without its details.
-func (a *API) health(c echo.Context) error {
-	ctx := c.Request().Context()
-	health := client.Health{OK: true, Version: a.Version, Projections: []client.Checkpoint{}, Relay: a.relayHealth(ctx)}
-	head, err := a.Log.Head(ctx)
-	models, unread := a.Bus.Status(ctx)
-	if health.Head = int64(head); err != nil || unread != nil {
-		health.OK, health.Message = false, "the database is not available"
-	}
-	for _, model := range models {
-		health.Projections = append(health.Projections, client.Checkpoint{Name: model.Name, Position: int64(model.Position), Paused: model.Error != ""})
-		if model.Error != "" {
-			health.OK, health.Message = false, "the projection "+model.Name+" is paused; `turnlog projections status` says why"
+func (a *API) verify(ctx context.Context, in *struct {
+	Repo string `query:"repo" doc:"The absolute path of a repository, whose commits' trailers the log must agree with."`
+},
+) (_ *reply[client.LogVerdict], err error) {
+	var anchors []audit.Anchor
+	if in.Repo != "" {
+		if err := needAbsolute("repo", in.Repo); err != nil {
+			return nil, err
+		}
+		// Before the snapshot, so that no commit is newer than it.
+		if anchors, err = git.Anchors(ctx, in.Repo, a.Env); err != nil {
+			return nil, err
 		}
 	}
-	if !health.OK {
-		return c.JSON(http.StatusServiceUnavailable, health)
+	verdict, err := audit.Verify(a.Log.All(ctx), anchors)
+	return answer(ViewVerdict(verdict), err)
+}
+
+// ViewVerdict is shared with the check of an export, which needs no server.
+func ViewVerdict(v audit.Verdict) client.LogVerdict {
+	view := client.LogVerdict{OK: v.Fault == nil, Log: v.Log, Count: int64(v.Count), Head: v.Head, Purged: v.Purged, Commits: v.Anchors}
+	if v.Fault != nil {
+		view.Position, view.Problem = int64(v.Fault.Position), v.Fault.Problem
 	}
-	return c.JSON(http.StatusOK, health)
+	return view
+}
+
+func (a *API) imported(ctx context.Context, _ *struct{}) (*reply[client.LogImport], error) {
+	view := client.LogImport{Count: int64(a.Runs.Imported), Dormant: []string{}}
+	unfinished, err := allRows(ctx, a, runsummary.Table, projections.Query{OnlyOpen: true})
+	for _, summary := range unfinished {
+		if dormant, err := a.Runs.Dormant(ctx, summary.ID); err != nil {
+			return nil, err
+		} else if dormant {
+			view.Dormant = append(view.Dormant, summary.ID)
+		}
+	}
+	return answer(view, err)
 }

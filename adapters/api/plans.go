@@ -24,7 +24,7 @@ type plansOf struct {
 	Project string `query:"project" doc:"A project's id, in place of repo."`
 }
 
-func (r router) plans() {
+func (r router) routePlans() {
 	shelf := planfile.NewShelf()
 	route(r, get("/plans", "listPlans", "List the plans under docs/plans, each with its latest run"), func(ctx context.Context, in *plansOf) (*reply[[]client.Plan], error) {
 		roots, err := r.roots(ctx, in)
@@ -65,12 +65,6 @@ func (a *API) roots(ctx context.Context, in *plansOf) ([]string, error) {
 	}
 	projects, err := allRows(ctx, a, registry.Projects, projections.Query{OnlyOpen: true})
 	return each(projects, func(p project.Project) string { return p.Path }), err
-}
-
-func allRows[Row any](ctx context.Context, a *API, table projections.Table[Row], query projections.Query) ([]Row, error) {
-	a.await(ctx, table.Name, 0)
-	rows, _, err := table.List(ctx, a.Log.DB(), query)
-	return rows, err
 }
 
 func (a *API) viewPlan(ctx context.Context, root string, file planfile.Summary, newestFirst []runsummary.Run) (client.Plan, error) {

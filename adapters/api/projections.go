@@ -10,7 +10,7 @@ import (
 	"github.com/turnlog/turnlog/domain"
 )
 
-func (r router) projections() {
+func (r router) routeProjections() {
 	route(r, get("/projections", "listProjections", "List the read models, with their version, lag and any failure"), func(ctx context.Context, _ *struct{}) (*reply[[]client.ProjectionStatus], error) {
 		return answer(r.projectionStatuses(ctx))
 	})

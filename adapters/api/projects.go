@@ -11,7 +11,7 @@ import (
 	"github.com/turnlog/turnlog/projections/registry"
 )
 
-func (r router) projects() {
+func (r router) routeProjects() {
 	route(r, get("/projects", "listProjects", "List projects"), func(ctx context.Context, in *struct{ Paging }) (*page[client.Project], error) {
 		return list(ctx, r.API, registry.Projects, in.Paging, projections.Query{OnlyOpen: true}, viewProjects)
 	})

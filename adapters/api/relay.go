@@ -6,7 +6,7 @@ import (
 	"github.com/turnlog/turnlog/adapters/client"
 )
 
-func (r router) relay() {
+func (r router) routeRelay() {
 	route(r, get("/relay", "getRelay", "Say how far the log has been published to NATS"), func(ctx context.Context, _ *struct{}) (*reply[client.Relay], error) {
 		return answer(r.relayStatus(ctx))
 	})

@@ -6,14 +6,13 @@ import (
 	"github.com/turnlog/turnlog/adapters/client"
 	runs "github.com/turnlog/turnlog/commands/run"
 	"github.com/turnlog/turnlog/domain"
-	"github.com/turnlog/turnlog/domain/agent"
 	"github.com/turnlog/turnlog/domain/run"
 	"github.com/turnlog/turnlog/projections"
 	"github.com/turnlog/turnlog/projections/board"
 	"github.com/turnlog/turnlog/projections/runsummary"
 )
 
-func (r router) runs() {
+func (r router) routeRuns() {
 	route(r, past(get("/runs", "listRuns", "List runs, the newest first")), func(ctx context.Context, in *struct{ Paging }) (*page[client.RunSummary], error) {
 		return list(ctx, r.API, runsummary.Listed, in.Paging, projections.Query{NewestFirst: true}, r.viewSummaries)
 	})
@@ -36,22 +35,33 @@ func (r router) runs() {
 		merge := in.body()
 		return r.runAfter(ctx, in.ID, r.Runs.Merge(ctx, in.ID, run.StartMerge{Into: merge.Into, Partial: merge.Partial}, merge.Env))
 	})
+	route(r, create("/runs", "startRun", "Run a plan"), r.startRun)
+	route(r, get("/runs/{id}/diff", "getRunDiff", "Get all that a run's branch has gained"), func(ctx context.Context, in *byID) (*reply[client.Diff], error) {
+		diff, err := r.Runs.Diff(ctx, in.ID)
+		return answer(viewDiff("", diff), err)
+	})
+	route(r, get("/runs/{id}/report", "getRunReport", "Get Markdown fit for a pull request"), func(ctx context.Context, in *byID) (*reply[client.Report], error) {
+		markdown, err := r.Runs.Report(ctx, in.ID)
+		return answer(client.Report{Run: in.ID, Markdown: markdown}, err)
+	})
+	route(r, post("/runs/{id}/sync", "syncRun", "Merge a moved base, and gate again"), func(ctx context.Context, in *optionalBody[client.SyncRun]) (*reply[client.SyncResult], error) {
+		id, err := r.Runs.Sync(ctx, in.ID, in.body().From, in.body().Env)
+		return answer(client.SyncResult{Task: orNull(id)}, err)
+	})
+	route(r, post("/runs/{id}/pr", "proposeRun", "Push the branch, and open a pull request"), func(ctx context.Context, in *optionalBody[client.ProposeRun]) (*reply[client.Run], error) {
+		propose := in.body()
+		return r.runAfter(ctx, in.ID, r.Runs.Propose(ctx, in.ID, propose.Into, propose.Draft, propose.Env))
+	})
+	route(r, get("/runs/{id}/milestones", "getRunMilestones", "List the events at which a run or one of its tasks moved on"), func(ctx context.Context, in *pageOfID) (*page[client.Step], error) {
+		if _, err := r.summary(ctx, in.ID); err != nil {
+			return nil, err
+		}
+		return r.milestones(ctx, in.ID, runMilestones, in.Paging)
+	})
 }
 
 func bindGoOn(resume client.ResumeRun) runs.GoOn {
 	return runs.GoOn{Env: resume.Env, AllowRedBase: resume.AllowRedBase}
-}
-
-type optionalBody[T any] struct {
-	ID   string `path:"id"`
-	Body *T
-}
-
-func (o optionalBody[T]) body() (body T) {
-	if o.Body != nil {
-		body = *o.Body
-	}
-	return body
 }
 
 // runAfter answers with a run, unless the command before it failed.
@@ -80,35 +90,14 @@ func (a *API) summary(ctx context.Context, id string) (client.RunSummary, error)
 	return only(a.viewSummaries(ctx, row))
 }
 
-func (a *API) viewSummaries(ctx context.Context, rows ...runsummary.Run) ([]client.RunSummary, error) {
-	var positions []domain.Position
-	for _, row := range rows {
-		if positions = append(positions, row.Merged.RefusalAt); row.Baseline == run.Red {
-			positions = append(positions, row.BaselineAt)
-		}
+func (a *API) startRun(ctx context.Context, in *struct{ Body client.StartRun }) (*reply[client.Run], error) {
+	if first, done, err := a.Store.Replay(ctx); done || err != nil { // The plan's file may be gone by now.
+		return a.runAfter(ctx, first.Scope, err)
 	}
-	texts, err := a.Store.Texts(ctx, positions...)
-	return each(rows, func(row runsummary.Run) client.RunSummary {
-		last := row.LastEvent
-		return client.RunSummary{
-			ID: row.ID, State: string(row.Status), Title: row.Title, Plan: row.Plan,
-			Project: row.Repository.ID, Repo: row.Repository.Path, Branch: row.Repository.Branch, Base: row.Base, Into: row.Into,
-			Agent: *viewBinding(&row.Agent), Reviewer: viewBinding(row.Reviewer), Parallel: row.Parallel,
-			Total: row.Tasks, Landed: row.Landed, Unverified: row.Unverified, PullRequest: row.PullRequest, TestOf: row.TestOf,
-			Baseline: orNull(client.Baseline{State: string(row.Baseline), Failure: texts[row.BaselineAt]}),
-			Skipped:  orEmpty(row.Skipped), Warnings: orEmpty(row.Warnings), LostHosts: row.LostHosts, Usage: (*client.Usage)(row.Usage),
-			LastEvent:        &client.LastEvent{Time: last.Time, Kind: last.Kind, Task: orNull(domain.KeyOf(last.Task)), Text: last.Text},
-			PendingDecisions: row.PendingDecisions,
-			Merge:            orNull(client.Merge{Into: row.Merged.Into, Commit: row.Merged.Commit, Refusal: texts[row.Merged.RefusalAt]}),
-			RateLimit:        orNull(client.RateLimit{Provider: row.Held.Provider, Until: row.Held.Until}),
-			StartedAt:        row.StartedAt, EndedAt: orNull(row.EndedAt), Position: int64(row.Position),
-		}
-	}), err
-}
-
-func viewBinding(b *agent.Binding) *client.Binding {
-	if b == nil {
-		return nil
+	start, err := a.bindPlan(ctx, in.Body)
+	if err != nil {
+		return nil, err
 	}
-	return &client.Binding{Name: b.Name, Command: b.Command, Protocol: string(b.Protocol), Model: b.Model, Permissions: string(b.Permissions)}
+	id, err := a.Runs.Start(ctx, start)
+	return a.runAfter(ctx, id, err)
 }

@@ -16,7 +16,7 @@ import (
 
 func (a *API) library() library.Handlers { return library.Handlers{Store: a.Store} }
 
-func (r router) skills() {
+func (r router) routeSkills() {
 	route(r, past(get("/skills", "listSkills", "List the skills, by name")), r.listSkills)
 	route(r, create("/skills", "createSkill", "Make a skill"), func(ctx context.Context, in *struct{ Body client.CreateSkill }) (*reply[client.Skill], error) {
 		id, err := r.library().Create(ctx, in.Body.Name, in.Body.Description)
@@ -36,9 +36,7 @@ func (r router) skills() {
 		id, err := r.library().Duplicate(ctx, in.ID, in.Body.Name)
 		return answer(r.skillAfter(ctx, id, err))
 	})
-	r.skillFiles()
-	r.skillVersions()
-	r.skillInputs()
+	route(r, get("/skills/{id}/export", "exportSkill", "Download a version as a zip archive"), r.exportSkill)
 }
 
 func (a *API) skill(ctx context.Context, id int) (skill.State, error) {
@@ -69,8 +67,7 @@ func (a *API) listSkills(ctx context.Context, in *struct {
 	if _, err := a.Pipelines.InstallSkills(ctx); err != nil {
 		return nil, err
 	}
-	a.await(ctx, skills.Table.Name, 0)
-	rows, _, err := skills.Table.List(ctx, a.Log.DB(), projections.Query{OnlyOpen: true})
+	rows, err := allRows(ctx, a, skills.Table, projections.Query{OnlyOpen: true})
 	if err != nil {
 		return nil, err
 	}
@@ -120,4 +117,25 @@ func (a *API) viewSkills(ctx context.Context, rows ...skill.State) ([]client.Ski
 			Files: each(head.Files, viewSkillEntry), Problems: summary.Problems, InputCount: len(row.SavedInputs()), CreatedAt: row.CreatedAt, UpdatedAt: row.UpdatedAt,
 		}
 	}), err
+}
+
+func (a *API) exportSkill(ctx context.Context, in *struct {
+	ID      int `path:"id"`
+	Version int `query:"version" doc:"If it is left out, the latest."`
+},
+) (*download, error) {
+	state, version, err := a.skillVersion(ctx, in.ID, in.Version)
+	if err != nil {
+		return nil, err
+	}
+	pin, err := state.Pin(version.Number)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := only(a.library().Load(ctx, pin))
+	if err != nil {
+		return nil, err
+	}
+	archive, err := skillfile.Zip(folder, version.Time)
+	return saveAs(pin.Name+".zip", "application/zip", archive), err
 }

@@ -2,26 +2,18 @@ package api
 
 import (
 	"context"
-	"mime"
-	"slices"
 
 	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/task"
-	"github.com/turnlog/turnlog/projections"
-	"github.com/turnlog/turnlog/projections/activity"
 	"github.com/turnlog/turnlog/projections/board"
 )
 
-func (r router) tasks() {
-	route(r, past(get("/board", "getBoard", "List the tasks of all runs, the newest first")), r.board)
+func (r router) routeTasks() {
 	route(r, past(get("/tasks/{id}", "getTask", "Get a task")), r.getTask)
-	route(r, past(get("/tasks/{id}/activity", "getTaskActivity", "List a task's tool calls")), r.activity)
 	route(r, past(get("/tasks/{id}/prompt", "getTaskPrompt", "Get a task's latest prompt")), r.prompt)
 	route(r, past(get("/tasks/{id}/transcript", "getTaskTranscript", "Get the output of a task's latest finished turn")), r.transcript)
 	route(r, get("/tasks/{id}/diff", "getTaskDiff", "Get a task's change"), r.diff)
-	route(r, past(get("/tasks/{id}/documents/{name}", "getTaskDocument", "Get what an agent wrote or attached")), r.document)
-	route(r, post("/tasks/{id}/steer", "steerTask", "Queue an instruction for a task, or restart it"), r.steer)
 	route(r, post("/tasks/{id}/shell", "visitTask", "Enter a task's worktree"), func(ctx context.Context, in *byID) (*reply[client.TaskWorktree], error) {
 		root, err := r.Tasks.Visit(ctx, in.ID)
 		return answer(client.TaskWorktree{Worktree: root}, err)
@@ -31,6 +23,26 @@ func (r router) tasks() {
 	})
 	route(r, post("/tasks/{id}/skip", "skipTask", "Give a task up, and let its dependants go on"), func(ctx context.Context, in *byID) (*reply[client.TaskDetail], error) {
 		return r.taskAfter(ctx, in.ID, r.Tasks.Skip(ctx, in.ID))
+	})
+	route(r, create("/tasks", "addTask", "Run one task without a plan"), r.addTask)
+	route(r, post("/tasks/preview", "previewTask", "Say what running one task would do"), func(ctx context.Context, in *struct{ Body client.AddTask }) (*reply[client.RunPreview], error) {
+		start, err := r.bindTask(ctx, in.Body)
+		return r.preview(ctx, start, err)
+	})
+	route(r, get("/tasks/{id}/conversation", "getTaskConversation", "List all that was said and done in a task"), func(ctx context.Context, in *pageOfID) (*page[client.Step], error) {
+		if _, err := r.task(ctx, in.ID); err != nil {
+			return nil, err
+		}
+		return r.conversation(ctx, in.ID, in.Paging)
+	})
+	route(r, post("/tasks/{id}/undo", "undoTask", "Take all of a task's work back"), r.undo)
+	route(r, post("/tasks/{id}/open-folder", "openWorkspaceFolder", "Open a task's workspace on the server's screen"), func(ctx context.Context, in *byID) (*reply[client.TaskWorktree], error) {
+		root, err := r.Tasks.OpenFolder(ctx, in.ID)
+		return answer(client.TaskWorktree{Worktree: root}, err)
+	})
+	route(r, get("/tasks/{id}/files", "listTaskFiles", "List the paths of a task's files, as they were last saved"), func(ctx context.Context, in *byID) (*reply[[]string], error) {
+		paths, err := r.Tasks.Files(ctx, in.ID)
+		return answer(orEmpty(paths), err)
 	})
 }
 
@@ -47,15 +59,6 @@ func (a *API) task(ctx context.Context, id string) (board.Task, error) {
 	return find(ctx, a, board.Table, id, task.ErrNotFound(id))
 }
 
-func (a *API) board(ctx context.Context, in *struct {
-	Paging
-	Run      string `query:"run"`
-	Unlanded bool   `query:"unlanded" doc:"Leave out the tasks that have landed."`
-},
-) (*page[client.Task], error) {
-	return list(ctx, a, board.Listed, in.Paging, projections.Query{Scope: in.Run, OnlyOpen: in.Unlanded, NewestFirst: true}, a.viewTasks)
-}
-
 // taskAfter answers with a task, unless the command before it failed.
 func (a *API) taskAfter(ctx context.Context, id string, err error) (*reply[client.TaskDetail], error) {
 	if err != nil {
@@ -70,22 +73,6 @@ func (a *API) getTask(ctx context.Context, in *byID) (*reply[client.TaskDetail],
 		return nil, err
 	}
 	return answer(a.viewTaskDetail(ctx, row))
-}
-
-func (a *API) activity(ctx context.Context, in *struct {
-	ID    string `path:"id"`
-	Since int    `query:"since" minimum:"0" doc:"The nextSince of the page before."`
-	Limit int    `query:"limit" minimum:"1" maximum:"10000" default:"1000"`
-},
-) (*reply[client.Activity], error) {
-	row, err := a.worker(ctx, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	a.await(ctx, activity.Model.Name, 0)
-	calls, total, err := activity.Since(ctx, a.Log.DB(), row.ID, in.Since, in.Limit)
-	entries := each(calls, func(call activity.Call) client.ActivityEntry { return client.ActivityEntry(call) })
-	return answer(client.Activity{TaskID: in.ID, Entries: entries, NextSince: min(in.Since+len(calls), total), Total: total}, err)
 }
 
 func (a *API) prompt(ctx context.Context, in *byID) (*reply[client.Prompt], error) {
@@ -121,43 +108,11 @@ func (a *API) diff(ctx context.Context, in *byID) (*reply[client.Diff], error) {
 	return answer(viewDiff(in.ID, diff), err)
 }
 
-// download is never rendered by a browser, whatever an agent put into it.
-type download struct {
-	ContentType string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
-}
-
-func (a *API) document(ctx context.Context, in *struct {
-	ID   string `path:"id"`
-	Name string `path:"name"`
-},
-) (*download, error) {
-	row, err := a.worker(ctx, in.ID)
+func (a *API) addTask(ctx context.Context, in *struct{ Body client.AddTask }) (*reply[client.TaskDetail], error) {
+	start, err := a.bindTask(ctx, in.Body)
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(row.Documents, func(d board.Document) bool { return d.Name == in.Name })
-	if at < 0 {
-		return nil, domain.NotFound("document-not-found", "task %s has no document %q", in.ID, in.Name)
-	}
-	document, contentType := row.Documents[at], "text/plain; charset=utf-8"
-	if document.IsFile {
-		contentType = "application/octet-stream"
-	}
-	texts, err := a.Store.Texts(ctx, document.At)
-	return &download{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": in.Name}), []byte(texts[document.At])}, err
-}
-
-func (a *API) steer(ctx context.Context, in *optionalBody[client.SteerTask]) (*reply[client.SteerResult], error) {
-	steer := in.body()
-	id, err := a.Tasks.Steer(ctx, in.ID, steer.Text, steer.Restart)
-	if err != nil {
-		return nil, err
-	}
-	// The steer is stored, so a failure to learn more must not make the caller send it again.
-	late, _ := a.Tasks.Missed(ctx, in.ID, id)
-	redactor, err := a.Store.Redactor(domain.ScopeOf(in.ID))
-	masked := err == nil && redactor.String(steer.Text) != steer.Text
-	return answer(client.SteerResult{OK: true, ID: orNull(id), Queued: id != "", Restart: steer.Restart, Redacted: masked, Undelivered: late}, nil)
+	id, err := a.Runs.Start(ctx, start)
+	return a.taskAfter(ctx, id+"."+start.Source.Tasks[0].ID, err)
 }

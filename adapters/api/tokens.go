@@ -7,10 +7,7 @@ import (
 	"github.com/turnlog/turnlog/domain/access"
 )
 
-func (r router) tokens() {
-	route(r, get("/me", "getMe", "Say whom the caller's token stands for"), func(ctx context.Context, _ *struct{}) (*reply[client.Person], error) {
-		return answer(viewPerson(callerOf(ctx).Person), nil)
-	})
+func (r router) routeTokens() {
 	route(r, get("/tokens", "listTokens", "List the named tokens"), func(ctx context.Context, _ *struct{}) (*reply[[]client.Token], error) {
 		tokens, err := r.Access.List(ctx)
 		return answer(each(tokens, viewToken), err)

@@ -10,7 +10,7 @@ import (
 	space "github.com/turnlog/turnlog/domain/workspace"
 )
 
-func (r router) turns() {
+func (r router) routeTurns() {
 	route(r, get("/turns/{id}/diff", "getTurnDiff", "Get what one turn, or one undo, changed"), func(ctx context.Context, in *byID) (*reply[client.Diff], error) {
 		turnDiff := r.Tasks.TurnDiff
 		if pipeline.IsSession(domain.ScopeOf(in.ID)) {
@@ -20,7 +20,6 @@ func (r router) turns() {
 		return answer(viewDiff(domain.TaskOf(in.ID), diff), err)
 	})
 	route(r, post("/turns/{id}/undo", "undoTurn", "Take a turn back; undoing an undo is redo"), r.undo)
-	route(r, post("/tasks/{id}/undo", "undoTask", "Take all of a task's work back"), r.undo)
 }
 
 func (a *API) undo(ctx context.Context, in *optionalBody[client.Undo]) (*reply[client.UndoResult], error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/domain/workflow"
@@ -13,7 +12,7 @@ import (
 	"github.com/turnlog/turnlog/projections/workflowruns"
 )
 
-func (r router) workflowRuns() {
+func (r router) routeWorkflowRuns() {
 	route(r, create("/workflow-runs", "startWorkflow", "Run a published workflow"), func(ctx context.Context, in *struct{ Body client.StartWorkflow }) (*reply[client.WorkflowRun], error) {
 		id, err := r.Workflows.Start(ctx, in.Body.Workflow, in.Body.Agent, in.Body.Inputs)
 		return r.workflowRunAfter(ctx, id, err)
@@ -37,14 +36,6 @@ func (r router) workflowRuns() {
 	},
 	) (*reply[client.WorkflowRun], error) {
 		return r.workflowRunAfter(ctx, in.ID, r.Workflows.Send(ctx, in.ID, in.Body))
-	})
-	route(r, post("/workflows/simulate", "simulateWorkflow", "Walk a draft with no effects"), simulate)
-	route(r, post("/tools/test", "testTool", "Run a tool's script once, and record nothing"), func(ctx context.Context, in *struct{ Body client.TestTool }) (*reply[client.ToolResult], error) {
-		began := time.Now()
-		exit, err := r.Workflows.TestTool(ctx, in.Body.Tool, in.Body.Arguments)
-		return answer(client.ToolResult{
-			ExitCode: exit.Code, Stdout: exit.Stdout, Stderr: exit.Stderr, TimedOut: exit.TimedOut, DurationMS: time.Since(began).Milliseconds(),
-		}, err)
 	})
 }
 
@@ -92,17 +83,4 @@ func viewPath(i workflow.Instance) client.WorkflowPath {
 			}
 		}),
 	}
-}
-
-func orEmptyObject(object workflow.Object) workflow.Object {
-	if object == nil {
-		return workflow.Object{}
-	}
-	return object
-}
-
-func simulate(_ context.Context, in *struct{ Body client.SimulateWorkflow }) (*reply[client.Simulation], error) {
-	mocks := each(in.Body.Mocks, func(m client.WorkflowMock) workflow.Mock { return workflow.Mock(m) })
-	instance, err := workflowrun.Simulate(in.Body.Workflow, in.Body.Inputs, mocks, time.Now().UTC())
-	return answer(client.Simulation{Status: string(instance.Status), WorkflowPath: viewPath(instance)}, err)
 }

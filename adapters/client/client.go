@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
 )
 
@@ -43,14 +42,6 @@ type keyContext struct{}
 // WithIdempotencyKey makes a write safe to repeat: the server answers a repeat with the first result.
 func WithIdempotencyKey(ctx context.Context, key string) context.Context {
 	return context.WithValue(ctx, keyContext{}, key)
-}
-
-type momentContext struct{}
-
-// AsOf makes queries answer as they would have at a moment: a position in the log, or an RFC 3339
-// time. An empty moment is the present. A query that has no past, such as a diff, is refused.
-func AsOf(ctx context.Context, moment string) context.Context {
-	return context.WithValue(ctx, momentContext{}, moment)
 }
 
 const prefix = "/api/v1"
@@ -109,46 +100,4 @@ func get[T any](ctx context.Context, c *Client, path string) (T, error) {
 
 func post[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
 	return call[T](ctx, c, http.MethodPost, path, body)
-}
-
-var nextLink = regexp.MustCompile(`<(/[^>]*)>; rel="next"`)
-
-// all follows a list's Link headers to its end.
-func all[T any](ctx context.Context, c *Client, path string) ([]T, error) {
-	items := []T{}
-	for target := prefix + path; ; {
-		page, header, err := exchange[[]T](ctx, c, http.MethodGet, target, nil)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, page...)
-		link := nextLink.FindStringSubmatch(header.Get("Link"))
-		if link == nil {
-			return items, nil
-		}
-		target = link[1]
-	}
-}
-
-// Health is how a server is doing.
-type Health struct {
-	OK          bool         `json:"ok"`
-	Version     string       `json:"version"`
-	Head        int64        `json:"head"`
-	Projections []Checkpoint `json:"projections"`
-	Relay       *Checkpoint  `json:"relay,omitempty"` // Named by its stream. It does not bear on OK.
-	Message     string       `json:"message,omitempty"`
-}
-
-// Checkpoint is how far a read model has come.
-type Checkpoint struct {
-	Name     string `json:"name"`
-	Position int64  `json:"position"`
-	Paused   bool   `json:"paused"`
-}
-
-// Health asks whether the server works.
-func (c *Client) Health(ctx context.Context) (Health, error) {
-	health, _, err := exchange[Health](ctx, c, http.MethodGet, "/healthz", nil)
-	return health, err
 }

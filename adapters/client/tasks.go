@@ -107,32 +107,6 @@ type Review struct {
 	Findings string `json:"findings"`
 }
 
-// Steer is an instruction that a person gave a task.
-type Steer struct {
-	ID      string    `json:"id"`
-	Text    string    `json:"text"`
-	By      string    `json:"by"`
-	Time    time.Time `json:"time"`
-	State   string    `json:"state" enum:"queued,delivered,undelivered"`
-	Attempt int       `json:"attempt,omitempty" doc:"The turn that got it."`
-}
-
-// SteerTask is a request to steer a task.
-type SteerTask struct {
-	Text    string `json:"text,omitempty"`
-	Restart bool   `json:"restart,omitempty" doc:"Cut a WORKING task's turn short, or retry a QUARANTINED or ERROR one."`
-}
-
-// SteerResult is the answer to SteerTask.
-type SteerResult struct {
-	OK          bool    `json:"ok"`
-	ID          *string `json:"id"`
-	Queued      bool    `json:"queued"`
-	Restart     bool    `json:"restart"`
-	Redacted    bool    `json:"redacted,omitempty" doc:"Part of the text looks like a secret, and the agent gets it masked."`
-	Undelivered bool    `json:"undelivered,omitempty" doc:"The task has landed, so no turn will get it."`
-}
-
 // AddTask is a request to run one task without a plan.
 type AddTask struct {
 	Title string `json:"title,omitempty" doc:"Default: the first line of the text."`
@@ -172,25 +146,6 @@ type Transcript struct {
 	Reply   *string `json:"reply"`
 }
 
-// Diff is the change of a run, a task or a turn.
-type Diff struct {
-	TaskID    string       `json:"taskId,omitempty"`
-	Files     []FileChange `json:"files"`
-	Patch     string       `json:"patch"`
-	Truncated bool         `json:"truncated" doc:"The patch was cut at its size limit. The list of files is whole."`
-}
-
-// FileChange is one file of a Diff.
-type FileChange struct {
-	Repository string `json:"repository"`
-	Path       string `json:"path"`
-	OldPath    string `json:"oldPath,omitempty"`
-	Status     string `json:"status" enum:"added,modified,deleted,renamed"`
-	Additions  int    `json:"additions"`
-	Deletions  int    `json:"deletions"`
-	Binary     bool   `json:"binary"`
-}
-
 func taskPath(id string) string { return "/tasks/" + url.PathEscape(id) }
 
 // Board returns the tasks of every run, the newest first.
@@ -221,11 +176,6 @@ func (c *Client) Transcript(ctx context.Context, id string) (Transcript, error) 
 	return get[Transcript](ctx, c, taskPath(id)+"/transcript")
 }
 
-// TaskDiff returns a task's change.
-func (c *Client) TaskDiff(ctx context.Context, id string) (Diff, error) {
-	return get[Diff](ctx, c, taskPath(id)+"/diff")
-}
-
 // Document returns the latest version of one of a task's documents.
 func (c *Client) Document(ctx context.Context, id, name string) ([]byte, error) {
 	response, err := c.send(ctx, http.MethodGet, prefix+taskPath(id)+"/documents/"+url.PathEscape(name), nil)
@@ -234,11 +184,6 @@ func (c *Client) Document(ctx context.Context, id, name string) ([]byte, error) 
 	}
 	content, err := io.ReadAll(response.Body)
 	return content, errors.Join(err, response.Body.Close())
-}
-
-// Steer queues an instruction for a task's next turn, restarts the task, or both.
-func (c *Client) Steer(ctx context.Context, id string, steer SteerTask) (SteerResult, error) {
-	return post[SteerResult](ctx, c, taskPath(id)+"/steer", steer)
 }
 
 // VisitTask records that a person is about to work in a task's workspace, and says where it is.

@@ -32,11 +32,6 @@ type SkippedFile struct {
 
 func turnPath(id string) string { return "/turns/" + url.PathEscape(id) }
 
-// TurnDiff returns what one turn, or one undo, changed.
-func (c *Client) TurnDiff(ctx context.Context, id string) (Diff, error) {
-	return get[Diff](ctx, c, turnPath(id)+"/diff")
-}
-
 // Undo takes back a turn, a task, or an earlier undo. For landed work it returns before the
 // reverting commit has landed.
 func (c *Client) Undo(ctx context.Context, id string, undo Undo) (UndoResult, error) {
