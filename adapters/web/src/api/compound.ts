@@ -1,4 +1,4 @@
-import { api, apiRoot, body, byId } from "./client";
+import { all, api, apiRoot, body, byId } from "./client";
 import { read, topics } from "./queries";
 import type { components } from "./schema";
 
@@ -29,9 +29,12 @@ export const compound = {
   settings: () => read([topics.settings, "compound"], () => body(api.GET("/compound/settings"))),
 
   sessions: () =>
-    read([topics.workbench, "sessions"], async () => {
-      return (await body(api.GET("/compound/sessions", { params: { query: { limit: 10_000 } } }))).sessions;
-    }),
+    read([topics.workbench, "sessions"], () =>
+      all(async (query) => {
+        const answer = await api.GET("/compound/sessions", { params: { query } });
+        return { ...answer, data: answer.data?.sessions };
+      }),
+    ),
   session: (id: string) =>
     read([topics.conversation(id), "session"], async () => {
       return (await body(api.GET("/compound/sessions/{id}", byId(id)))).session;

@@ -39,12 +39,15 @@ async function readBench(id: number, asOf?: string): Promise<Bench> {
 }
 
 export const workbench = {
-  compositions: () => read([topics.workbench, "compositions"], () => body(api.GET("/compositions"))),
+  compositions: () =>
+    read([topics.workbench, "compositions"], () => all((query) => api.GET("/compositions", { params: { query } }))),
   bench: (id: number, asOf?: string) => atMoment(topicOf(id), "bench", asOf, () => readBench(id, asOf)),
   validity: (id: number) =>
     read([topicOf(id), "validity"], () => body(api.POST("/compositions/{id}/validate", ofComposition(id)))),
   turns: (id: number) =>
-    read([topicOf(id), "turns"], () => body(api.GET("/compositions/{id}/turns", ofComposition(id)))),
+    read([topicOf(id), "turns"], () =>
+      all((query) => api.GET("/compositions/{id}/turns", { params: { path: { id }, query } })),
+    ),
   conversation: (id: number) =>
     growing(topics.conversation(scopeOf(id)), "steps", (from) =>
       all((query) => api.GET("/compositions/{id}/conversation", { params: { path: { id }, query } }), from),
@@ -55,7 +58,9 @@ export const workbench = {
     ),
   revisions: (id: number, itemId: number) =>
     read([topicOf(id), "revisions", itemId], () =>
-      body(api.GET("/compositions/{id}/items/{itemId}/revisions", ofItem(id, itemId))),
+      all((query) =>
+        api.GET("/compositions/{id}/items/{itemId}/revisions", { params: { path: { id, itemId }, query } }),
+      ),
     ),
   revision: (id: number, itemId: number, revisionId: number) =>
     read(["revision", id, itemId, revisionId], async () => {
@@ -66,10 +71,10 @@ export const workbench = {
 
   catalog: (kind: ItemType) =>
     read([topics.workbench, "catalog", kind], () =>
-      body(api.GET("/catalog/{type}", { params: { path: { type: kind } } })),
+      all((query) => api.GET("/catalog/{type}", { params: { path: { type: kind }, query } })),
     ),
   versions: (kind: ItemType, name: string) =>
     read([topics.workbench, "versions", kind, name], () =>
-      body(api.GET("/catalog/{type}/{name}/versions", ofEntry(kind, name))),
+      all((query) => api.GET("/catalog/{type}/{name}/versions", { params: { path: { type: kind, name }, query } })),
     ),
 };

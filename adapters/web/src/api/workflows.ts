@@ -1,4 +1,4 @@
-import { api, body, byId } from "./client";
+import { all, api, body, byId } from "./client";
 import { read, topics } from "./queries";
 import type { components } from "./schema";
 
@@ -16,7 +16,7 @@ export type Path = Omit<Schemas["Simulation"], "status"> & {
 export const workflows = {
   runs: (workflow: string) =>
     read([topics.workbench, "runs", workflow], () =>
-      body(api.GET("/workflow-runs", { params: { query: { workflow } } })),
+      all((paging) => api.GET("/workflow-runs", { params: { query: { ...paging, workflow } } })),
     ),
   run: (id: string) => read([topics.scope(id), "run"], () => body(api.GET("/workflow-runs/{id}", byId(id)))),
 };
