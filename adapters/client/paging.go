@@ -23,7 +23,7 @@ func allIn[Page, T any](ctx context.Context, c *Client, path string, itemsOf fun
 		}
 		items = append(items, itemsOf(page)...)
 		link := nextLink.FindStringSubmatch(header.Get("Link"))
-		if link == nil {
+		if link == nil || link[1] == target {
 			return items, nil
 		}
 		target = link[1]

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/turnlog/turnlog/commands/history"
 	"github.com/turnlog/turnlog/domain"
@@ -72,11 +73,24 @@ func (g git) blame(ctx context.Context, path string, number int, options ...stri
 			line.Commit.Time = time.Unix(seconds, 0).UTC()
 		case "filename":
 			if line.Path = value; strings.HasPrefix(value, `"`) {
-				line.Path, err = strconv.Unquote(value)
+				line.Path, err = unquote(value)
 			}
 		}
 	}
 	return line, err
+}
+
+// unquote reads a path as git quotes it. Given a byte that is not UTF-8, strconv would replace it.
+func unquote(quoted string) (string, error) {
+	var ascii []byte
+	for _, b := range []byte(quoted) {
+		if b < utf8.RuneSelf {
+			ascii = append(ascii, b)
+		} else {
+			ascii = fmt.Appendf(ascii, `\%o`, b)
+		}
+	}
+	return strconv.Unquote(string(ascii))
 }
 
 // Trace implements history.Archive. It chains the versions into commits, so that git's own blame

@@ -44,7 +44,10 @@ func (id *jsonID) UnmarshalJSON(data []byte) error {
 		*id = jsonID(number)
 		return nil
 	}
-	return json.Unmarshal(data, (*string)(id))
+	var text string
+	err := json.Unmarshal(data, &text)
+	*id = jsonID(strings.TrimSpace(text))
+	return err
 }
 
 func readJSONLines(text string, notes *warnings) (plan.Plan, error) {

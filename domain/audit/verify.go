@@ -108,7 +108,7 @@ func (v *verifier) add(e domain.Entry) error {
 func (v *verifier) check(e domain.Entry) *Fault {
 	switch {
 	case Hash(v.Head, e) != e.Hash:
-		return FaultAt(e.Position, "the event does not match its hash, so it or the hash before it was changed")
+		return FaultAt(e.Position, "the event does not match its hash, so it or the hash before it was changed, if only in the order or spacing of its data")
 	case e.IsPurged():
 		v.unexcused[e.Position] = true
 		v.Purged++

@@ -40,6 +40,8 @@ func Evolve(s State, r domain.Recorded) State {
 const (
 	firstBackOff   = 30 * time.Second
 	longestBackOff = 30 * time.Minute
+	// longestLimit has room for a monthly quota. A later reset is a misreading, and would hold every run of the agent.
+	longestLimit = 32 * 24 * time.Hour
 )
 
 // Limit reports a refusal. Without a reset time that lies ahead, each one in a row doubles the wait.
@@ -49,7 +51,7 @@ type Limit struct {
 
 func (c Limit) Decide(s State) ([]domain.Event, error) {
 	until := c.ResetAt
-	if !until.After(c.Now) {
+	if !until.After(c.Now) || until.Sub(c.Now) > longestLimit {
 		if s.Until.After(c.Now) {
 			return nil, nil // Parallel turns met the same limit.
 		}

@@ -15,6 +15,7 @@ func TestLimit(t *testing.T) {
 
 	given().When(Limit{now, now.Add(time.Hour)}).Then(Limited{now.Add(time.Hour)})
 	given().When(Limit{Now: now}).Then(Limited{now.Add(30 * time.Second)}).When(Limit{Now: now}).Then()
+	given().When(Limit{Now: now, ResetAt: time.Unix(now.UnixMilli(), 0)}).Then(Limited{now.Add(30 * time.Second)})
 	given(earlier, earlier).When(Limit{Now: now, ResetAt: earlier.Until}).Then(Limited{now.Add(2 * time.Minute)})
 	given(earlier, earlier).When(Recover{}).Then(Recovered{}).When(Limit{Now: now}).Then(Limited{now.Add(30 * time.Second)})
 

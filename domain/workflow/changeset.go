@@ -138,7 +138,7 @@ func (r rules) permit(patch Object) *Rejection {
 		if accepts, known := r[key]; !known {
 			return reject(Malformed, "%s cannot be patched", key)
 		} else if !accepts(patch[key]) {
-			return reject(Malformed, "the patch's %s is of the wrong type", key)
+			return reject(Malformed, "the patch's %s is empty or of the wrong type", key)
 		}
 	}
 	return nil

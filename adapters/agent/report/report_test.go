@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,6 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/turnlog/turnlog/adapters/agent/agenttest"
+	"github.com/turnlog/turnlog/adapters/executor"
+	"github.com/turnlog/turnlog/commands/conversation"
 	"github.com/turnlog/turnlog/domain/agent"
 )
 
@@ -55,4 +59,16 @@ func TestOnlyTheWorkspacesOwnFilesCountAsEdits(t *testing.T) {
 	}
 	assert.False(t, r.Describe("1", "read", gjson.Result{}, "a.go").Edits)
 	assert.False(t, r.Describe("1", "edit", gjson.Result{}).Edits)
+}
+
+func TestAFigureThatNoAgentCanHaveSpentCountsAsNone(t *testing.T) {
+	witness := &agenttest.Witness{T: t}
+	_, reporter := New(t.Context(), conversation.Turn{Workspace: executor.Local{}}, witness)
+	for _, figure := range []float64{2, math.Inf(1), math.NaN(), 3} {
+		reporter.SessionCost(figure)
+	}
+	for _, figure := range []int64{9, math.MinInt64, math.MaxInt64} {
+		reporter.SpentSoFar(agent.Usage{TotalTokens: figure})
+	}
+	assert.Equal(t, agent.Usage{TotalTokens: 9, Cost: new(3.0)}, witness.Spent)
 }

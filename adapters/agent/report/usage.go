@@ -12,17 +12,28 @@ func Tokens(input, output, cached int64) agent.Usage {
 	return agent.Usage{TotalTokens: input + output + cached, InputTokens: input, OutputTokens: output, CachedTokens: cached}
 }
 
+// mostSpent is beyond any real count of tokens or dollars, and keeps every sum one that the log can hold.
+const mostSpent = 1e12
+
+// believed takes a figure that no agent can have spent for none.
+func believed[N int64 | float64](figure N) N {
+	if figure > 0 && figure <= mostSpent {
+		return figure
+	}
+	return 0
+}
+
 // SpentSoFar takes a count of the whole turn, and reports what exceeds the earlier counts.
 // So a protocol can give lower bounds early and the agent's own sum at the end.
 func (r *Reporter) SpentSoFar(total agent.Usage) {
 	r.tell(func() {
 		more := agent.Usage{
-			TotalTokens:  max(0, total.TotalTokens-r.spent.TotalTokens),
-			InputTokens:  max(0, total.InputTokens-r.spent.InputTokens),
-			OutputTokens: max(0, total.OutputTokens-r.spent.OutputTokens),
-			CachedTokens: max(0, total.CachedTokens-r.spent.CachedTokens),
+			TotalTokens:  max(0, believed(total.TotalTokens)-r.spent.TotalTokens),
+			InputTokens:  max(0, believed(total.InputTokens)-r.spent.InputTokens),
+			OutputTokens: max(0, believed(total.OutputTokens)-r.spent.OutputTokens),
+			CachedTokens: max(0, believed(total.CachedTokens)-r.spent.CachedTokens),
 		}
-		if total.Cost != nil && *total.Cost > 0 { // Agents say zero when they know no price.
+		if total.Cost != nil && believed(*total.Cost) > 0 { // Agents say zero when they know no price.
 			if r.spent.Cost == nil {
 				more.Cost = total.Cost
 			} else if *total.Cost > *r.spent.Cost {
@@ -40,6 +51,7 @@ func (r *Reporter) SpentSoFar(total agent.Usage) {
 // SessionCost takes a running total that covers the session's earlier turns too.
 func (r *Reporter) SessionCost(total float64) {
 	var turn float64
+	total = believed(total)
 	r.tell(func() {
 		if r.spent.Cost != nil {
 			turn = *r.spent.Cost
