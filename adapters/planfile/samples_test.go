@@ -15,10 +15,10 @@ import (
 // sample returns a file of other people's, which is kept outside the repository.
 func sample(t *testing.T, path string) []byte {
 	t.Helper()
-	root := os.Getenv("TURNLOG_TESTDATA")
+	root, set := os.LookupEnv("TURNLOG_TESTDATA")
 	if root == "" {
-		require.NotEqual(t, "true", os.Getenv("CI"), "CI must set TURNLOG_TESTDATA")
-		t.Skip("TURNLOG_TESTDATA is not set")
+		require.True(t, set || os.Getenv("CI") != "true", "CI must set TURNLOG_TESTDATA, if only to nothing")
+		t.Skip("TURNLOG_TESTDATA names no folder")
 	}
 	content, err := os.ReadFile(filepath.Join(root, path))
 	require.NoError(t, err)

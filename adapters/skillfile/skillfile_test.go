@@ -19,10 +19,10 @@ import (
 )
 
 func TestOtherPeoplesSkillsReadRight(t *testing.T) {
-	data := os.Getenv("TURNLOG_TESTDATA")
+	data, set := os.LookupEnv("TURNLOG_TESTDATA")
 	if data == "" {
-		require.NotEqual(t, "true", os.Getenv("CI"), "TURNLOG_TESTDATA is not set")
-		t.Skip("TURNLOG_TESTDATA is not set")
+		require.True(t, set || os.Getenv("CI") != "true", "CI must set TURNLOG_TESTDATA, if only to nothing")
+		t.Skip("TURNLOG_TESTDATA names no folder")
 	}
 	labels, err := os.ReadFile(filepath.Join(data, "skills", "expected.json"))
 	require.NoError(t, err)

@@ -109,7 +109,9 @@ func TestInitAndAPlanInAGoModule(t *testing.T) {
 	u := newUser(t)
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	require.NoError(t, err)
-	u.env = append(u.env, "GOCACHE="+strings.TrimSpace(string(cache)), "GOFLAGS=-mod=mod", "GOPROXY=off", "GOTOOLCHAIN=local", "GOTELEMETRY=off")
+	// With this build's flags, the standard library is not compiled again.
+	u.env = append(u.env, "GOFLAGS=-mod=mod "+os.Getenv("GOFLAGS"), "CGO_ENABLED="+os.Getenv("CGO_ENABLED"))
+	u.env = append(u.env, "GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off", "GOTOOLCHAIN=local", "GOTELEMETRY=off")
 	u.commitAll(map[string]string{"go.mod": "module example.com/sum\n\ngo 1.22\n", "sum.go": "package sum\n", ".gitignore": ".env*\n", "api/.env.local": "A=b\n"})
 	u.agent("a", "text", `case $turn in
 1.1) printf 'package sum\nfunc Add(a, b int) int { return a - b }\n' >sum.go

@@ -19,10 +19,10 @@ import (
 // vectors reads a file of Apitomy Flow's conformance data, which is kept outside the repository.
 func vectors[T any](t *testing.T, name string) (content T) {
 	t.Helper()
-	root := os.Getenv("TURNLOG_TESTDATA")
+	root, set := os.LookupEnv("TURNLOG_TESTDATA")
 	if root == "" {
-		require.NotEqual(t, "true", os.Getenv("CI"), "CI must set TURNLOG_TESTDATA")
-		t.Skip("TURNLOG_TESTDATA is not set")
+		require.True(t, set || os.Getenv("CI") != "true", "CI must set TURNLOG_TESTDATA, if only to nothing")
+		t.Skip("TURNLOG_TESTDATA names no folder")
 	}
 	file, err := os.ReadFile(filepath.Join(root, "flow-conformance", name+".json"))
 	require.NoError(t, err)

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -47,8 +46,9 @@ func Env(t testing.TB, program string, server *Server) []string {
 	t.Helper()
 	setup, ok := setups[program]
 	require.True(t, ok, "%q is not one of %v", program, Programs)
-	_, source, _, _ := runtime.Caller(0)
-	executable := filepath.Join(filepath.Dir(source), "programs", "node_modules", ".bin", setup.executable)
+	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	require.NoError(t, err)
+	executable := filepath.Join(filepath.Dir(string(goMod)), "adapters/agent/agenttest/programs/node_modules/.bin", setup.executable)
 	if _, err := os.Stat(executable); err != nil {
 		unavailable(t, "%s is not installed; run: npm ci --prefix adapters/agent/agenttest/programs", setup.executable)
 	}
@@ -76,12 +76,14 @@ func Env(t testing.TB, program string, server *Server) []string {
 }
 
 // RecordedLog returns the path of a log in $TURNLOG_TESTDATA/agent-logs. Without that variable
-// the test is skipped, or in CI fails.
+// the test is skipped, or in CI fails unless it is set to nothing.
 func RecordedLog(t testing.TB, name string) string {
 	t.Helper()
-	folder := os.Getenv("TURNLOG_TESTDATA")
-	if folder == "" {
+	folder, set := os.LookupEnv("TURNLOG_TESTDATA")
+	if !set {
 		unavailable(t, "TURNLOG_TESTDATA is not set, so there is no recorded log %s", name)
+	} else if folder == "" {
+		t.Skipf("TURNLOG_TESTDATA is empty, so there is no recorded log %s", name)
 	}
 	return filepath.Join(folder, "agent-logs", name)
 }

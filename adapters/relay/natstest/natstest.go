@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -64,8 +63,9 @@ func Start(t testing.TB) *Server {
 }
 
 func find(t testing.TB) string {
-	_, here, _, _ := runtime.Caller(0)
-	for _, name := range []string{"nats-server", "/usr/sbin/nats-server", filepath.Join(here, "../../../../.tools/nats/usr/sbin/nats-server")} {
+	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	require.NoError(t, err)
+	for _, name := range []string{"nats-server", "/usr/sbin/nats-server", filepath.Join(filepath.Dir(string(goMod)), ".tools/nats/usr/sbin/nats-server")} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
