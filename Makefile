@@ -3,9 +3,15 @@ SHELL := /bin/bash
 # Where scripts/setup puts a Go or Node.js when the system's is too old.
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/node/bin:$(PATH)
 
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+# The linter, the tests and the release share these, since another set would compile everything again.
+# TESTFLAGS=-race needs CGO_ENABLED=1 on Linux.
+export CGO_ENABLED ?= 0
+export GOFLAGS += -trimpath
+
+VERSION ?= $(shell scripts/version)
 LDFLAGS = -X main.version=$(VERSION)
-PACKAGES ?= ./...
+# The slowest tests go first, so that the others run beside them.
+PACKAGES ?= ./cmd/turnlog ./...
 TESTFLAGS ?=
 WEB := npm --prefix adapters/web --silent run
 
@@ -14,8 +20,8 @@ GOTESTSUM_VERSION := v1.13.0
 GOLANGCI_LINT := .tools/golangci-lint@$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GOTESTSUM := .tools/gotestsum@$(GOTESTSUM_VERSION)/gotestsum
 
-.PHONY: build pages demo install bench test test-go test-web lint lint-go lint-web check
-.PHONY: setup-go setup-build setup-run setup-test setup-browser
+.PHONY: build pages demo install dist bench fuzz test test-go test-web test-dist lint lint-go lint-web check
+.PHONY: setup-go setup-build setup-run setup-test setup-browser setup-dist
 # Two package installs at once would fight over the package manager's lock.
 .NOTPARALLEL:
 
@@ -32,11 +38,19 @@ install: setup-run pages
 	go install -tags web -ldflags "$(LDFLAGS)" ./cmd/turnlog
 	@echo "Installed $$(go list -f '{{.Target}}' ./cmd/turnlog)"
 
+# PLATFORMS picks some, as in PLATFORMS='linux/amd64 darwin/arm64'.
+dist: setup-dist pages
+	rm -rf dist
+	scripts/dist "$(VERSION)" dist $(PLATFORMS)
+
 # BENCH takes names and flags, as in BENCH='append --rounds 3'.
 bench: setup-run
 	go run ./cmd/turnlog-bench $(BENCH)
 
-test: test-go test-web
+fuzz: setup-go
+	scripts/fuzz
+
+test: test-go test-web test-dist
 
 # Many packages start a database and agents of their own, so only two run at a time.
 # Their tests mostly wait for other processes. `make lint` does the vetting.
@@ -46,20 +60,21 @@ test-go: setup-test $(GOTESTSUM)
 test-web: setup-browser build
 	$(WEB) test
 
+test-dist: setup-run setup-dist pages
+	go test -vet=off -count=1 -tags dist -run Install ./scripts/packaging
+
 lint: lint-go lint-web
 
 lint-go: setup-go $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run $(PACKAGES)
+	$(GOLANGCI_LINT) run --build-tags dist $(PACKAGES)
 
 lint-web: setup-build
 	$(WEB) lint
 
-# Nothing runs the macOS build, so it is not optimised.
 check: setup-go
 	go mod tidy -diff
-	GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' ./...
 
-setup-go setup-build setup-run setup-test setup-browser:
+setup-go setup-build setup-run setup-test setup-browser setup-dist:
 	@scripts/setup $(@:setup-%=%)
 
 # Building it takes minutes, so conda-forge's build is used where it can be had.
