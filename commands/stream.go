@@ -41,16 +41,16 @@ var (
 	Tokens             = Kind[access.Tokens]{"token", access.Evolve, false}
 	Compositions       = Kind[composition.State]{"composition", composition.Evolve, true}
 	Catalog            = Kind[published.Catalog]{"catalog", published.Evolve, false}
-	CompositionNumbers = Kind[composition.Counter]{"composition-number", composition.Count, false}
+	CompositionNumbers = Kind[domain.Counter]{"composition-number", domain.Count, false}
 	WorkflowRuns       = Kind[workflowrun.State]{"workflow-run", workflowrun.Evolve, true}
-	WorkflowNumbers    = Kind[workflowrun.Counter]{"workflow-number", workflowrun.Count, false}
-	RunNumbers         = Kind[run.Counter]{"run-number", run.Count, false}
+	WorkflowNumbers    = Kind[domain.Counter]{"workflow-number", domain.Count, false}
+	RunNumbers         = Kind[domain.Counter]{"run-number", domain.Count, false}
 	Skills             = Kind[skill.State]{"skill", skill.Evolve, true}
 	SkillLibrary       = Kind[skill.Library]{"skill-library", skill.EvolveLibrary, false}
 	TestRuns           = Kind[testrun.State]{"test-run", testrun.Evolve, true}
 	TestRunLine        = Kind[run.Line]{"test-run-line", run.EvolveLine, false}
 	Pipelines          = Kind[pipeline.State]{"pipeline", pipeline.Evolve, true}
-	SessionNumbers     = Kind[pipeline.Counter]{"session-number", pipeline.Count, false}
+	SessionNumbers     = Kind[domain.Counter]{"session-number", domain.Count, false}
 )
 
 // All is the id of a kind's only stream.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/turnlog/turnlog/domain"
 )
@@ -118,10 +117,7 @@ func (w *Work) body(r domain.Recorded) ([]byte, error) {
 	}
 	body := redactor.String(bodied.Body())
 	if _, verbatim := r.Event.(domain.Verbatim); !verbatim {
-		if !utf8.ValidString(body) { // Many times faster than ToValidUTF8 finding nothing.
-			body = strings.ToValidUTF8(body, "\uFFFD")
-		}
-		body = strings.ReplaceAll(body, "\x00", "\uFFFD")
+		body = strings.ReplaceAll(domain.ValidText(body), "\x00", "\uFFFD")
 	}
 	if len(body) > domain.MaxBody {
 		return nil, domain.Invalid("text-too-large", "a text is larger than the log's limit of %d MiB", domain.MaxBody>>20)

@@ -8,3 +8,7 @@ import "embed"
 //
 //go:embed *.sql
 var Files embed.FS
+
+// OldestMajor is the first version of PostgreSQL that can hold a log: it ends idle sessions, and takes
+// the log's types in binary without their numbers.
+const OldestMajor = 14

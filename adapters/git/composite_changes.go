@@ -14,7 +14,7 @@ import (
 var renamed = regexp.MustCompile(`(?m)^rename (?:from|to) "?`)
 
 func (c *composite) Diff(ctx context.Context, from, to map[string]string) (all workspace.Diff, err error) {
-	patch := &bounded{room: maxPatch}
+	patch := &bounded{room: workspace.MaxPatch}
 	err = c.each(func(m *worktree) error {
 		diff, err := m.Diff(ctx, from, to)
 		for _, file := range diff.Files {

@@ -12,8 +12,6 @@ import (
 	"github.com/turnlog/turnlog/domain"
 )
 
-const maxPatch = 8 << 20
-
 // everyChange keeps `ignore = all` in .gitmodules from hiding that a submodule has moved.
 const everyChange = "--ignore-submodules=none"
 
@@ -47,7 +45,7 @@ func (w *worktree) Diff(ctx context.Context, from, to map[string]string) (diff w
 			out = out[2:]
 		}
 	}
-	patch := &bounded{room: maxPatch}
+	patch := &bounded{room: workspace.MaxPatch}
 	_, err = w.repo.stream(ctx, patch, "diff-tree", everyChange, "-r", "-M", "--patch",
 		"--src-prefix="+path.Join("a", w.repository.Folder)+"/", "--dst-prefix="+path.Join("b", w.repository.Folder)+"/", from[id], to[id])
 	diff.Patch, diff.Truncated = patch.text(), patch.cut

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/turnlog/turnlog/commands/composition"
+	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/published"
 	"github.com/turnlog/turnlog/domain/workflow"
 )
@@ -40,11 +40,8 @@ func addJSONTool[In any](server *mcp.Server, name, description string, handle fu
 		if err != nil {
 			return nil, nil, err
 		}
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(result)
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.TrimSpace(text.String())}}}, nil, err
+		text, err := domain.EncodeJSON(result)
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, nil, err
 	})
 }
 

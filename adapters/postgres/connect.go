@@ -14,13 +14,11 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/lib/pq"
+
+	"github.com/turnlog/turnlog/migrations"
 )
 
-const (
-	connectTimeout = 10 * time.Second
-	// oldestMajor is the first version that ends idle sessions, and takes our types in binary without their numbers.
-	oldestMajor = 14
-)
+const connectTimeout = 10 * time.Second
 
 func newConnector(dsn string, adjust ...func(*pq.Config)) (driver.Connector, error) {
 	config, err := pq.NewConfig(dsn)
@@ -66,8 +64,8 @@ func checkServer(ctx context.Context, db *sql.DB) error {
 	if err != nil {
 		return fmt.Errorf("connect to the database: %w", err)
 	}
-	if major < oldestMajor {
-		return fmt.Errorf("the database is PostgreSQL %d; Turnlog needs %d or newer", major, oldestMajor)
+	if major < migrations.OldestMajor {
+		return fmt.Errorf("the database is PostgreSQL %d; Turnlog needs %d or newer", major, migrations.OldestMajor)
 	}
 	if encoding != "UTF8" {
 		return fmt.Errorf("the database's encoding is %s; create one with ENCODING 'UTF8'", encoding)

@@ -59,8 +59,7 @@ func (h *Handlers) work(ctx context.Context, scope string, changed <-chan struct
 	_, err = h.Store.Execute(ctx, func(w *commands.Work) {
 		drafts := commands.Compositions.Open(w, scope)
 		talk = commands.Conversations.Open(w, scope).State
-		_, waiting := talk.Find(conversation.Decision.Open)
-		if _, answered := talk.Find(conversation.Decision.Due); answered && !waiting && stoppedToAsk(drafts.State, talk) {
+		if _, answered := talk.Find(conversation.Decision.Due); answered && !talk.Waits() && stoppedToAsk(drafts.State, talk) {
 			w.Turn = nextTurn(w, drafts)
 			drafts.Decide(composition.GoOn{Turn: w.Turn})
 		}
@@ -130,7 +129,6 @@ func (h *Handlers) takeTurn(ctx context.Context, state composition.State, agentN
 				w.Fail(composition.ErrTurnEnded)
 			}
 		},
-		OnUsage:  func(*commands.Work, agent.Usage) {},
 		AfterEnd: afterEnd(scope),
 	})
 }

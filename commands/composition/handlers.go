@@ -91,7 +91,7 @@ func (h *Handlers) Create(ctx context.Context, create composition.Create, seed i
 	}
 	recorded, err := h.Store.Execute(ctx, func(w *commands.Work) {
 		numbers := commands.CompositionNumbers.Open(w, commands.All)
-		numbers.Decide(composition.TakeNumber{})
+		numbers.Decide(composition.Number{})
 		create.ID = int(numbers.State)
 		drafts := commands.Compositions.OpenNew(w, composition.Scope(create.ID))
 		if drafts.Decide(create); seed != 0 {

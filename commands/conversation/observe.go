@@ -95,7 +95,9 @@ func (o *observer) flush() error {
 		w.Record("activity/"+w.Turn, domain.ScopeOf(w.Turn), events...)
 		if o.spent != (agent.Usage{}) {
 			commands.Conversations.Open(w, o.request.ID).Decide(o.during(conversation.UsageReported{Attempt: o.caller.attempt, Usage: o.spent}))
-			o.request.OnUsage(w, o.spent)
+			if o.request.OnUsage != nil {
+				o.request.OnUsage(w, o.spent)
+			}
 		}
 	})
 	if err == nil {

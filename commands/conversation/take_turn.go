@@ -35,7 +35,8 @@ type Request struct {
 	Skills []skill.Folder
 
 	BeforeStart func(*commands.Work)
-	OnUsage     func(*commands.Work, agent.Usage)
+	// OnUsage, if set, hears of what was spent since its last call.
+	OnUsage func(*commands.Work, agent.Usage)
 	// Tidy, if set, runs once the turn's files are saved and before its end is recorded.
 	Tidy     func(context.Context) error
 	AfterEnd func(*commands.Work, Result)

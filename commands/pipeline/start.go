@@ -94,7 +94,7 @@ func (h *Handlers) pin(ctx context.Context, start Start, settings pipeline.Setti
 		return started, err
 	}
 	counter, err := commands.SessionNumbers.State(ctx, h.Store, commands.All)
-	started.ID = counter.NextID()
+	started.ID = pipeline.NextID(counter)
 	return started, err
 }
 

@@ -62,7 +62,6 @@ func (h *Handlers) takeTurn(ctx context.Context, session pipeline.Session, chang
 				w.Fail(errOvertaken)
 			}
 		},
-		OnUsage:  func(*commands.Work, agent.Usage) {},
 		AfterEnd: func(w *commands.Work, result turns.Result) { open(w, session.ID).endTurn(result) },
 	})
 }
@@ -123,9 +122,8 @@ func (s streams) endTurn(result turns.Result) {
 // Submit records what a running turn hands in. It counts once the turn has ended with nothing left open.
 func (h *Handlers) Submit(ctx context.Context, caller turns.Caller, outcome pipeline.Outcome) error {
 	return h.execute(caller.Speaking(ctx), domain.ScopeOf(caller.Turn()), func(s streams) {
-		if s.work.Turn = caller.Turn(); !s.talk.State.Running || s.work.Turn != conversation.TurnID(s.talk.State.ID, s.talk.State.Attempt) {
-			s.work.Fail(conversation.ErrTurnEnded)
-		}
+		s.work.Turn = caller.Turn()
+		s.work.Fail(s.talk.State.CheckRunning(s.work.Turn))
 		s.pipeline.Decide(pipeline.Submit{Turn: s.work.Turn, Outcome: outcome})
 	})
 }

@@ -19,7 +19,7 @@ func keepBudget(w *commands.Work, stream *commands.Stream[run.State]) {
 		talk.Decide(conversation.Deliver{ID: answered.ID})
 		stream.Decide(run.SettleBudget{Granted: answered.Granted})
 	}
-	_, asked := talk.State.Find(conversation.Decision.Open)
+	asked := talk.State.Waits()
 	switch state := stream.State; {
 	case !state.NeedsBudget():
 		talk.Decide(conversation.Withdraw{})

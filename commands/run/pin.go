@@ -92,7 +92,7 @@ func (h *Handlers) pinBranch(ctx context.Context, start Start, checkout workspac
 	if err != nil {
 		return err
 	}
-	p.Run.ID, p.Run.From = counter.NextID(), cmp.Or(start.Base, checkout.Branch)
+	p.Run.ID, p.Run.From = run.NextID(counter), cmp.Or(start.Base, checkout.Branch)
 	base, baseBranch := checkout.Head, ""
 	if start.Base != "" {
 		if base, baseBranch, err = h.Checkouts.Resolve(ctx, checkout.Root, start.Base, start.Env); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/turnlog/turnlog/commands"
 	tasks "github.com/turnlog/turnlog/commands/task"
+	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/agent"
 	"github.com/turnlog/turnlog/domain/run"
 	"github.com/turnlog/turnlog/domain/skill"
@@ -42,7 +43,7 @@ func (h *Handlers) StartTestRuns(ctx context.Context, tester Tester, tests []Tes
 		return "", err
 	}
 	for i := range tests {
-		tests[i].ID, tests[i].Batch = (counter + run.Counter(i)).NextID(), counter.NextID()
+		tests[i].ID, tests[i].Batch = run.NextID(counter+domain.Counter(i)), run.NextID(counter)
 		if err := h.keep(ctx, tests[i].ID, tester.Environment); err != nil {
 			return "", err
 		}
@@ -52,7 +53,7 @@ func (h *Handlers) StartTestRuns(ctx context.Context, tester Tester, tests []Tes
 			h.startTestRun(w, tester, t)
 		}
 	})
-	return counter.NextID(), err
+	return run.NextID(counter), err
 }
 
 func (h *Handlers) startTestRun(w *commands.Work, tester Tester, t TestRun) {

@@ -11,8 +11,6 @@ import (
 	"github.com/turnlog/turnlog/domain/skill"
 )
 
-const maxPatch = 8 << 20
-
 // Diff compares two versions, in git's format. From version 0, every file is new.
 func (h Handlers) Diff(ctx context.Context, id, from, to int) (diff workspace.Diff, _ error) {
 	state, err := h.State(ctx, id)
@@ -37,7 +35,7 @@ func (h Handlers) Diff(ctx context.Context, id, from, to int) (diff workspace.Di
 		}
 		change, text := compare(path, files[0], files[1])
 		diff.Files = append(diff.Files, change)
-		if diff.Truncated = diff.Truncated || patch.Len()+len(text) > maxPatch; !diff.Truncated {
+		if diff.Truncated = diff.Truncated || patch.Len()+len(text) > workspace.MaxPatch; !diff.Truncated {
 			patch.WriteString(text)
 		}
 	}

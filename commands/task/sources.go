@@ -156,9 +156,7 @@ func (h Handlers) WishForSources(ctx context.Context, turn, id string, locators 
 	_, err = h.Store.Execute(ctx, func(w *commands.Work) {
 		w.Turn = turn
 		author := commands.Conversations.Open(w, own)
-		if !author.State.Running || conversation.TurnID(own, author.State.Attempt) != turn {
-			w.Fail(conversation.ErrTurnEnded)
-		}
+		w.Fail(author.State.CheckRunning(turn))
 		if mustAsk {
 			for _, asked := range author.Decide(ask) {
 				wish.Decision = asked.(conversation.DecisionRequested).ID

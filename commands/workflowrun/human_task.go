@@ -14,7 +14,7 @@ func (j job) ask(ctx context.Context, node workflow.Node) error {
 	_, err := j.Store.Execute(ctx, func(w *commands.Work) {
 		j.stillAwaited(w)
 		talk := commands.Conversations.Open(w, j.id)
-		if _, waits := talk.State.Find(conversation.Decision.Open); waits {
+		if talk.State.Waits() {
 			return
 		}
 		texts := w.Texts(append(talk.State.Quoted(), j.visit.DetailsAt)...)

@@ -30,7 +30,7 @@ func permissionsOf(action workflow.ActionType) agent.Permissions {
 // converse gives the visit's conversation its next turn. The visit ends with the first turn that leaves nothing open.
 func (a attempt) converse(ctx context.Context) (again time.Time, err error) {
 	talk, err := commands.Conversations.State(ctx, a.Store, a.id)
-	if _, waits := talk.Find(conversation.Decision.Open); err != nil || waits && !talk.Running {
+	if err != nil || talk.Waits() && !talk.Running {
 		return again, err
 	}
 	ctx, interrupt := context.WithCancelCause(ctx)
@@ -75,7 +75,6 @@ func (a attempt) request(ctx context.Context, interrupt context.CancelCauseFunc)
 
 func (a attempt) afterTurn(w *commands.Work, ended turns.Result) {
 	talk, limit := commands.Conversations.Open(w, a.id), commands.Providers.Open(w, a.binding().Name)
-	_, waits := talk.State.Find(conversation.Decision.Open)
 	result := a.resultOf(ended.Reply, ended.Reply)
 	switch {
 	case ended.Outcome == agent.RateLimited:
@@ -83,7 +82,7 @@ func (a attempt) afterTurn(w *commands.Work, ended turns.Result) {
 		return
 	case talk.State.Last.Interruption == conversation.ByTimeLimit:
 		result.Err = errOutOfTime(a.limit(turnLimit))
-	case ended.Outcome == agent.Interrupted, ended.Outcome == agent.Completed && (waits || talk.State.HasNews()):
+	case ended.Outcome == agent.Interrupted, ended.Outcome == agent.Completed && (talk.State.Waits() || talk.State.HasNews()):
 		return
 	case ended.Outcome == agent.Completed:
 		limit.Decide(provider.Recover{})

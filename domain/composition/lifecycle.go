@@ -46,17 +46,11 @@ func (Updated) Type() (string, int)    { return "composition.updated", 1 }
 func (WasDeleted) Type() (string, int) { return "composition.deleted", 1 }
 func (e Created) Body() string         { return e.Goal }
 
-// Counter is the last id that was taken.
-type Counter int
+// Number takes the next id.
+type Number struct{}
 
-// Count folds one event.
-func Count(_ Counter, r domain.Recorded) Counter { return Counter(r.Event.(Numbered).ID) }
-
-// TakeNumber takes the next id.
-type TakeNumber struct{}
-
-func (TakeNumber) Decide(last Counter) ([]domain.Event, error) {
-	return domain.Events(Numbered{int(last) + 1})
+func (Number) Decide(taken domain.Counter) ([]domain.Event, error) {
+	return domain.Events(Numbered{int(taken) + 1})
 }
 
 // The limits.

@@ -64,6 +64,9 @@ func (s State) Decision(id string) (Decision, error) {
 	return Decision{}, ErrNoDecision(id)
 }
 
+// Waits reports whether any decision is open.
+func (s State) Waits() bool { return slices.ContainsFunc(s.Decisions, Decision.Open) }
+
 // ErrNoDecision refuses an unknown decision.
 func ErrNoDecision(id string) error {
 	return domain.NotFound("decision-not-found", "there is no decision %q; `turnlog inbox` lists the open ones", id)

@@ -84,6 +84,17 @@ var (
 	ErrTurnEnded   = domain.Conflict("turn-ended", "that turn has ended")
 )
 
+// Turn returns the id of the latest turn.
+func (s State) Turn() string { return TurnID(s.ID, s.Attempt) }
+
+// CheckRunning refuses what comes from any turn but the running one.
+func (s State) CheckRunning(turn string) error {
+	if turn != s.Turn() {
+		return ErrTurnEnded
+	}
+	return s.inTurn(s.Attempt)
+}
+
 // inTurn drops whatever comes from a superseded attempt.
 func (s State) inTurn(attempt int) error {
 	if !s.Running || s.Attempt != attempt {

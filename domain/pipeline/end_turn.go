@@ -90,7 +90,7 @@ func malformed(err error) error {
 }
 
 func (s Session) submitted() bool {
-	return s.Submission.Turn == conversation.TurnID(s.Talk.ID, s.Talk.Attempt)
+	return s.Submission.Turn == s.Talk.Turn()
 }
 
 // EndTurn decides what comes of a turn, once its Closing has been acted on.

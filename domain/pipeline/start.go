@@ -47,16 +47,12 @@ func (c Start) Decide(s State) ([]domain.Event, error) {
 	return domain.Events(Started(c))
 }
 
-// Counter is how many sessions there have been.
-type Counter int
-
-// Count folds one event.
-func Count(c Counter, _ domain.Recorded) Counter { return c + 1 }
-
 // NextID returns the id that the next session gets.
-func (c Counter) NextID() string { return fmt.Sprintf("f%d", c+1) }
+func NextID(taken domain.Counter) string { return fmt.Sprintf("f%d", taken+1) }
 
 // Number takes the next id.
 type Number struct{}
 
-func (Number) Decide(c Counter) ([]domain.Event, error) { return domain.Events(Numbered{c.NextID()}) }
+func (Number) Decide(taken domain.Counter) ([]domain.Event, error) {
+	return domain.Events(Numbered{NextID(taken)})
+}

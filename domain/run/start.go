@@ -89,9 +89,6 @@ func (c Start) Decide(s State) ([]domain.Event, error) {
 	return domain.Events(c.Started)
 }
 
-// Counter is how many runs there have been.
-type Counter int
-
 // Numbered records that a run's id is taken.
 type Numbered struct {
 	ID string `json:"id"`
@@ -99,15 +96,12 @@ type Numbered struct {
 
 func (Numbered) Type() (string, int) { return "run.numbered", 1 }
 
-// Count folds one event.
-func Count(c Counter, _ domain.Recorded) Counter { return c + 1 }
-
 // NextID returns the id that the next run gets.
-func (c Counter) NextID() string { return fmt.Sprintf("r%d", c+1) }
+func NextID(taken domain.Counter) string { return fmt.Sprintf("r%d", taken+1) }
 
 // Number takes the next id.
 type Number struct{}
 
-func (Number) Decide(c Counter) ([]domain.Event, error) {
-	return domain.Events(Numbered{ID: c.NextID()})
+func (Number) Decide(taken domain.Counter) ([]domain.Event, error) {
+	return domain.Events(Numbered{ID: NextID(taken)})
 }

@@ -35,7 +35,7 @@ type EndReview struct {
 
 func (c EndReview) Decide(s State) ([]domain.Event, error) {
 	turn := c.Reviewer.Last
-	_, asking := c.Reviewer.Find(conversation.Decision.Open)
+	asking := c.Reviewer.Waits()
 	verdict, grounds := c.verdict()
 	switch {
 	case turn.Outcome.NeedsPerson():

@@ -93,8 +93,3 @@ func (Retry) Decide(s State) ([]domain.Event, error) {
 	}
 	return domain.Events(Retried{})
 }
-
-// ErrNotRestartable refuses a restart. A steer that came with it stays queued.
-func ErrNotRestartable(id string) error {
-	return domain.Conflict("task-not-restartable", "task %s is not WORKING, QUARANTINED or ERROR, so it cannot be restarted", id)
-}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/turnlog/turnlog/domain"
 )
 
 // ChangeSet is a series of edits that apply together or not at all. Each op is an object whose "op" is addNode, updateNode,
@@ -47,7 +49,7 @@ func reject(code, format string, args ...any) *Rejection {
 // Apply is [Apply] with this change set.
 func (c ChangeSet) Apply(document []byte) (json.RawMessage, error) {
 	c.Ops = append([]json.RawMessage{}, c.Ops...)
-	text, err := encode(c)
+	text, err := domain.EncodeJSON(c)
 	if err != nil {
 		return nil, reject(Malformed, "%v", err)
 	}
@@ -77,7 +79,7 @@ func Apply(document, changeSet []byte) (json.RawMessage, error) {
 			return nil, rejection
 		}
 	}
-	text, err := encode(content)
+	text, err := domain.EncodeJSON(content)
 	if err == nil {
 		_, err = Revision(text)
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/turnlog/turnlog/domain"
 )
 
 // Mode is how an action type does its work.
@@ -73,7 +75,7 @@ func ParseTool(document []byte) (Tool, error) { return parseItem(document, Tool{
 func parseItem[T any](document []byte, item T) (T, error) {
 	content, err := decodeObject(document)
 	if err == nil {
-		document, _ = encode(content)
+		document, _ = domain.EncodeJSON(content)
 		err = json.Unmarshal(document, &item)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

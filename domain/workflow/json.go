@@ -55,15 +55,6 @@ func decodeObject(text []byte) (Object, error) {
 	return as[Object](value), err
 }
 
-// encode writes JSON as a person would, with < and & left alone.
-func encode(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(text.Bytes()), err
-}
-
 func depth(value any) int {
 	deepest := 0
 	switch container := value.(type) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/gowebpki/jcs"
+
+	"github.com/turnlog/turnlog/domain"
 )
 
 // Revision names the content of a workflow, an action type or a tool: "sha256:" and the hash of its canonical JSON
@@ -17,7 +19,7 @@ func Revision(document []byte) (string, error) {
 	for _, node := range as[[]any](content["nodes"]) {
 		delete(as[Object](node), "position")
 	}
-	text, err := encode(content)
+	text, err := domain.EncodeJSON(content)
 	if err == nil {
 		text, err = jcs.Transform(text)
 	}

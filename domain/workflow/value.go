@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/turnlog/turnlog/domain"
 )
 
 // Text is a value as a placeholder or a template shows it: text as it is, null as nothing, and anything else as JSON.
@@ -13,7 +15,7 @@ func Text(value any) string {
 	if optional[string](value) {
 		return as[string](value)
 	}
-	text, _ := encode(value)
+	text, _ := domain.EncodeJSON(value)
 	return string(text)
 }
 

@@ -13,20 +13,14 @@ import (
 // MaxVisits ends a run that loops for ever.
 const MaxVisits = 1000
 
-// Counter is how many workflow runs a home has had.
-type Counter int
-
-// Count folds one event.
-func Count(c Counter, _ domain.Recorded) Counter { return c + 1 }
-
 // NextID returns the id that the next run gets.
-func (c Counter) NextID() string { return fmt.Sprintf("w%d", c+1) }
+func NextID(taken domain.Counter) string { return fmt.Sprintf("w%d", taken+1) }
 
 // Number takes the next id.
 type Number struct{}
 
-func (Number) Decide(c Counter) ([]domain.Event, error) {
-	return domain.Events(Numbered{ID: c.NextID()})
+func (Number) Decide(taken domain.Counter) ([]domain.Event, error) {
+	return domain.Events(Numbered{ID: NextID(taken)})
 }
 
 // Start begins a run, and takes it as far as it goes without work.

@@ -228,4 +228,4 @@ func replace(documents []Document, latest Document) []Document {
 }
 
 // Missed reports whether a steer came too late for any turn to get it.
-func (t Task) Missed(steer Steer) bool { return steer.Attempt == 0 && t.Standing.Settled() }
+func (t Task) Missed(steer Steer) bool { return task.MissesSteer(t.Standing, steer.Attempt == 0) }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/turnlog/turnlog/commands/conversation"
+	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/agent"
 	"github.com/turnlog/turnlog/domain/redact"
 )
@@ -62,7 +62,7 @@ func (r *Reporter) Close() Summary {
 	})
 	r.stop(nil)
 	r.waiting.Wait()
-	return Summary{Session: r.session, Reply: strings.TrimSpace(valid(r.reply.take())), RetryAt: r.retryAt}
+	return Summary{Session: r.session, Reply: strings.TrimSpace(domain.ValidText(r.reply.take())), RetryAt: r.retryAt}
 }
 
 func (r *Reporter) tell(news func()) {
@@ -80,15 +80,15 @@ func (r *Reporter) Alive() { r.tell(r.observer.Alive) }
 func (r *Reporter) Session(id, model string, resumed bool) {
 	r.tell(func() {
 		if !resumed {
-			r.session = agent.Session{ID: valid(id)}
+			r.session = agent.Session{ID: domain.ValidText(id)}
 		}
-		r.observer.Session(r.session, valid(model), resumed)
+		r.observer.Session(r.session, domain.ValidText(model), resumed)
 	})
 }
 
 // Text reports a part of the agent's present message.
 func (r *Reporter) Text(delta string) {
-	if delta = valid(delta); delta == "" {
+	if delta = domain.ValidText(delta); delta == "" {
 		return
 	}
 	r.tell(func() {
@@ -114,7 +114,7 @@ func (r *Reporter) Thought(delta string) {
 	if delta != "" {
 		r.tell(func() {
 			r.progress()
-			r.observer.Thought(valid(delta))
+			r.observer.Thought(domain.ValidText(delta))
 		})
 	}
 }
@@ -130,13 +130,13 @@ func (r *Reporter) ToolCall(call conversation.ToolCall) {
 
 // ToolResult reports how a call ended.
 func (r *Reporter) ToolResult(callID, output string, failed bool) {
-	r.tell(func() { r.observer.ToolResult(valid(callID), valid(output), failed) })
+	r.tell(func() { r.observer.ToolResult(domain.ValidText(callID), domain.ValidText(output), failed) })
 }
 
 // Notice reports something that the program says, as opposed to its model.
 func (r *Reporter) Notice(text string) {
 	if text != "" {
-		r.tell(func() { r.observer.Notice(valid(text)) })
+		r.tell(func() { r.observer.Notice(domain.ValidText(text)) })
 	}
 }
 
@@ -169,11 +169,4 @@ func (r *Reporter) await(ctx context.Context, decide func(context.Context)) {
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
 	decide(asking)
-}
-
-func valid(text string) string {
-	if utf8.ValidString(text) { // Many times faster than ToValidUTF8 finding nothing.
-		return text
-	}
-	return strings.ToValidUTF8(text, "\uFFFD")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/turnlog/turnlog/commands/conversation"
+	"github.com/turnlog/turnlog/domain"
 )
 
 // ServerName is what agents call Turnlog's MCP server.
@@ -35,7 +36,7 @@ func CommonName(name string) string {
 
 // Describe makes a call from an agent's name for a tool, the tool's input and any further paths.
 func (r *Reporter) Describe(id, name string, input gjson.Result, paths ...string) conversation.ToolCall {
-	call := conversation.ToolCall{ID: valid(id), Tool: valid(cmp.Or(CommonName(name), name, "Tool"))}
+	call := conversation.ToolCall{ID: domain.ValidText(id), Tool: domain.ValidText(cmp.Or(CommonName(name), name, "Tool"))}
 	if path := first(input, "file_path", "filePath", "filepath", "notebook_path", "path"); path != "" {
 		paths = append([]string{path}, paths...)
 	}
@@ -49,10 +50,10 @@ func (r *Reporter) Describe(id, name string, input gjson.Result, paths ...string
 		}
 	}
 	if call.Tool == "Bash" {
-		call.Argument = valid(withoutShell(first(input, "command", "cmd")))
+		call.Argument = domain.ValidText(withoutShell(first(input, "command", "cmd")))
 		return call
 	}
-	call.Argument = valid(cmp.Or(
+	call.Argument = domain.ValidText(cmp.Or(
 		first(input, "pattern", "globPattern", "query", "url"),
 		strings.Join(shown, ", "),
 		first(input, "command", "description", "skill", "question", "questions.0.question", "questions.0.prompt", "title", "name", "prompt"),

@@ -13,10 +13,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-)
 
-// oldestMajor is the first version that the log works on.
-const oldestMajor = 14
+	"github.com/turnlog/turnlog/migrations"
+)
 
 // packagedDirs is where package managers put the server's programs, which are seldom on PATH.
 var packagedDirs = []string{
@@ -44,7 +43,7 @@ func Find() (Installation, error) {
 		return installation, nil
 	}
 	return Installation{}, fmt.Errorf("PostgreSQL %d or newer is not installed. Install it with\n\n    %s\n\n"+
-		"or set TURNLOG_DATABASE_URL to a server that you already have", oldestMajor, installCommand())
+		"or set TURNLOG_DATABASE_URL to a server that you already have", migrations.OldestMajor, installCommand())
 }
 
 // findFor returns an installation that can run the data in a folder, which only its own major version can.
@@ -94,7 +93,7 @@ func inspect(dir string) (Installation, bool) {
 	}
 	out, _ := exec.Command(filepath.Join(dir, "postgres"), "--version").Output()
 	match := versionPattern.FindStringSubmatch(string(out))
-	if match == nil || firstNumber(match[1]) < oldestMajor {
+	if match == nil || firstNumber(match[1]) < migrations.OldestMajor {
 		return Installation{}, false
 	}
 	return Installation{Dir: dir, Version: match[1]}, true
