@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -33,3 +34,21 @@ func parseAge(text string) (time.Duration, bool) {
 	age, err := time.ParseDuration(text)
 	return age, err == nil && age >= 0
 }
+
+// moment reads a position in the log, or whatever pointInTime does, into the form that the API takes.
+func moment(target *string) func(string) error {
+	return func(text string) error {
+		if _, err := strconv.ParseUint(text, 10, 63); err == nil {
+			*target = text
+			return nil
+		}
+		var t time.Time
+		if err := pointInTime(&t)(text); err != nil {
+			return fmt.Errorf("%w, or a position in the log", err)
+		}
+		*target = t.UTC().Format(time.RFC3339Nano)
+		return nil
+	}
+}
+
+const momentHelp = "`moment`: a position in the log, a time, or an age such as 10m"

@@ -78,3 +78,12 @@ func (h Handlers) jobOf(ctx context.Context, id string) (job, error) {
 	}
 	return h.newJob(situation)
 }
+
+// OpenFolder shows a person a task's workspace, and returns its folder.
+func (h Handlers) OpenFolder(ctx context.Context, id string) (string, error) {
+	root, err := h.Visit(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	return root, h.Supply.Show(root)
+}

@@ -36,26 +36,16 @@ type Noticed struct {
 	Text string `json:"-"`
 }
 
-// PermissionRequested records that the agent asked leave for a call. Its body is the whole call.
-type PermissionRequested struct {
-	Call string `json:"call"`
-	// Automatic says that the conversation's permissions granted it, so that nobody was asked.
-	Automatic bool   `json:"automatic"`
-	Text      string `json:"-"`
-}
-
-func (Said) Type() (string, int)                { return "activity.text", 1 }
-func (Thought) Type() (string, int)             { return "activity.thought", 1 }
-func (ToolCalled) Type() (string, int)          { return "activity.tool", 1 }
-func (ToolReturned) Type() (string, int)        { return "activity.result", 1 }
-func (Noticed) Type() (string, int)             { return "activity.notice", 1 }
-func (PermissionRequested) Type() (string, int) { return "permission.requested", 1 }
-func (e Said) Body() string                     { return e.Text }
-func (e Thought) Body() string                  { return e.Text }
-func (e ToolCalled) Body() string               { return e.Label }
-func (e ToolReturned) Body() string             { return e.Output }
-func (e Noticed) Body() string                  { return e.Text }
-func (e PermissionRequested) Body() string      { return e.Text }
+func (Said) Type() (string, int)         { return "activity.text", 1 }
+func (Thought) Type() (string, int)      { return "activity.thought", 1 }
+func (ToolCalled) Type() (string, int)   { return "activity.tool", 1 }
+func (ToolReturned) Type() (string, int) { return "activity.result", 1 }
+func (Noticed) Type() (string, int)      { return "activity.notice", 1 }
+func (e Said) Body() string              { return e.Text }
+func (e Thought) Body() string           { return e.Text }
+func (e ToolCalled) Body() string        { return e.Label }
+func (e ToolReturned) Body() string      { return e.Output }
+func (e Noticed) Body() string           { return e.Text }
 
 const labelLength = 120
 

@@ -1,12 +1,9 @@
 package conversation
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/turnlog/turnlog/domain"
-	"github.com/turnlog/turnlog/domain/agent"
-	"github.com/turnlog/turnlog/domain/workspace"
 )
 
 // Kind is what a decision is about.
@@ -72,16 +69,6 @@ func ErrNoDecision(id string) error {
 	return domain.NotFound("decision-not-found", "there is no decision %q; `turnlog inbox` lists the open ones", id)
 }
 
-// DecisionRequested records a question for a person. Its body is the agent.Question, as JSON.
-type DecisionRequested struct {
-	ID       string          `json:"id"`
-	Task     string          `json:"task,omitempty"`
-	Kind     Kind            `json:"kind"`
-	Call     string          `json:"call,omitempty"`
-	Trees    workspace.Trees `json:"trees,omitempty"` // For an approval: what it is asked for.
-	Question agent.Question  `json:"-"`
-}
-
 // DecisionWithdrawn records that no answer is wanted any more.
 type DecisionWithdrawn struct {
 	ID string `json:"id"`
@@ -93,16 +80,8 @@ type DecisionDelivered struct {
 	InPrompt bool   `json:"inPrompt,omitempty"`
 }
 
-// PermissionUsed records that a call was made on a permission from an earlier turn.
-type PermissionUsed struct {
-	ID string `json:"id"`
-}
-
-func (DecisionRequested) Type() (string, int) { return "decision.requested", 1 }
 func (DecisionWithdrawn) Type() (string, int) { return "decision.withdrawn", 1 }
 func (DecisionDelivered) Type() (string, int) { return "decision.delivered", 1 }
-func (PermissionUsed) Type() (string, int)    { return "permission.used", 1 }
-func (e DecisionRequested) Body() string      { return domain.JSON(e.Question) }
 
 func (s State) evolveDecisions(r domain.Recorded) []Decision {
 	change := func(id string, apply func(*Decision)) []Decision {
@@ -133,44 +112,6 @@ func (s State) withDecisions(apply func(*Decision)) []Decision {
 		apply(&decisions[i])
 	}
 	return decisions
-}
-
-const maxOpenDecisions = 50
-
-// Ask opens one decision for each question. An agent's questions need its turn to be running.
-type Ask struct {
-	Attempt   int
-	Kind      Kind
-	Call      string
-	Trees     workspace.Trees
-	Questions []agent.Question
-	// Closing says that the questions were read from the last message of the turn that has just ended.
-	Closing bool
-}
-
-func (c Ask) Decide(s State) ([]domain.Event, error) {
-	if (Decision{Kind: c.Kind}).ForAgent() && !c.Closing {
-		if err := s.inTurn(c.Attempt); err != nil {
-			return nil, err
-		}
-	}
-	if len(c.Questions) == 0 || len(s.open())+len(c.Questions) > maxOpenDecisions {
-		return nil, domain.Invalid("invalid-question", "ask at least one question, and leave at most %d open", maxOpenDecisions)
-	}
-	var events []domain.Event
-	for i, question := range c.Questions {
-		if err := question.Check(); err != nil {
-			return nil, err
-		}
-		events = append(events, DecisionRequested{
-			ID: fmt.Sprintf("%s@d%d", s.ID, len(s.Decisions)+i+1), Task: s.task(), Kind: c.Kind, Call: c.Call, Trees: c.Trees, Question: question,
-		})
-	}
-	return events, nil
-}
-
-func (s State) open() []Decision {
-	return slices.DeleteFunc(slices.Clone(s.Decisions), func(d Decision) bool { return !d.Open() })
 }
 
 // Withdraw takes back the open decisions of one kind or, without a kind, all of them.
@@ -211,18 +152,4 @@ func (c Deliver) Decide(s State) ([]domain.Event, error) {
 		return nil, err
 	}
 	return domain.Events(DecisionDelivered{ID: c.ID})
-}
-
-// UsePermission spends a permission that a person gave for this very call between two turns.
-// It decides nothing if there is none.
-type UsePermission struct {
-	Call string
-}
-
-func (c UsePermission) Decide(s State) ([]domain.Event, error) {
-	granted, ok := s.Find(func(d Decision) bool { return d.Call == c.Call && d.Granted && d.Delivered && !d.Spent })
-	if !ok {
-		return nil, nil
-	}
-	return domain.Events(PermissionUsed{granted.ID})
 }

@@ -1,10 +1,8 @@
 package conversation
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/agent"
@@ -52,28 +50,11 @@ type Report struct {
 	At      domain.Position
 }
 
-// DocumentWritten records a new version of a text that the agent wrote for people. Its body is the text.
-type DocumentWritten struct {
-	Name string `json:"name"`
-	Text string `json:"-"`
-}
-
-// FileAttached records a file that the agent picked for people to see. Its body is the file.
-type FileAttached struct {
-	Name    string `json:"name"`
-	Content string `json:"-"`
-}
-
-func (SessionStarted) Type() (string, int)  { return "dispatch.session", 1 }
-func (UsageReported) Type() (string, int)   { return "task.usage", 1 }
-func (Reported) Type() (string, int)        { return "dispatch.verdict", 1 }
-func (DocumentWritten) Type() (string, int) { return "document.written", 1 }
-func (FileAttached) Type() (string, int)    { return "document.attached", 1 }
-func (e SessionStarted) Body() string       { return e.Recap }
-func (e Reported) Body() string             { return e.Grounds }
-func (e DocumentWritten) Body() string      { return e.Text }
-func (e FileAttached) Body() string         { return e.Content }
-func (FileAttached) Verbatim()              {}
+func (SessionStarted) Type() (string, int) { return "dispatch.session", 1 }
+func (UsageReported) Type() (string, int)  { return "task.usage", 1 }
+func (Reported) Type() (string, int)       { return "dispatch.verdict", 1 }
+func (e SessionStarted) Body() string      { return e.Recap }
+func (e Reported) Body() string            { return e.Grounds }
 
 // During records something that an agent reports, if its turn is still the running one.
 type During struct {
@@ -111,25 +92,4 @@ func (c GiveVerdict) Decide(s State) ([]domain.Event, error) {
 		return nil, err
 	}
 	return append([]domain.Event{Reported(c)}, asked...), nil
-}
-
-var documentName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN _.,()+-]*$`)
-
-// KeepDocument stores a text or a file under a name.
-type KeepDocument struct {
-	Attempt       int
-	Name, Content string
-	IsFile        bool
-}
-
-func (c KeepDocument) Decide(s State) ([]domain.Event, error) {
-	switch {
-	case utf8.RuneCountInString(c.Name) > 128 || !documentName.MatchString(c.Name):
-		return nil, domain.Invalid("invalid-document", "name %q: use up to 128 letters, digits, spaces and _.,()+-", c.Name)
-	case len(c.Content) > domain.MaxBody:
-		return nil, domain.Invalid("invalid-document", "%s is larger than %d MiB", c.Name, domain.MaxBody>>20)
-	case c.IsFile:
-		return During{c.Attempt, FileAttached{c.Name, c.Content}}.Decide(s)
-	}
-	return During{c.Attempt, DocumentWritten{c.Name, c.Content}}.Decide(s)
 }

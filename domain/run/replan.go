@@ -13,12 +13,6 @@ type Replanned struct {
 	Shared string `json:"-"`
 }
 
-// DocumentPinned holds, as its body, an uncommitted document that agents get and that never lands.
-type DocumentPinned struct {
-	Path    string `json:"path"` // In the workspace.
-	Content string `json:"-"`
-}
-
 // Extended records a task that the plan did not have.
 type Extended struct {
 	Node
@@ -29,21 +23,10 @@ type Synced struct {
 	Base string `json:"base"`
 }
 
-func (Replanned) Type() (string, int)      { return "run.replanned", 1 }
-func (DocumentPinned) Type() (string, int) { return "run.document", 1 }
-func (Extended) Type() (string, int)       { return "run.extended", 1 }
-func (Synced) Type() (string, int)         { return "run.synced", 1 }
-func (e Replanned) Body() string           { return e.Shared }
-func (e DocumentPinned) Body() string      { return e.Content }
-
-// DocumentFolder holds, in a workspace, the documents that cannot stand at their own paths.
-const DocumentFolder = ".turnlog/"
-
-// Document is a pinned document, by the position of its content.
-type Document struct {
-	Path string
-	At   domain.Position
-}
+func (Replanned) Type() (string, int) { return "run.replanned", 1 }
+func (Extended) Type() (string, int)  { return "run.extended", 1 }
+func (Synced) Type() (string, int)    { return "run.synced", 1 }
+func (e Replanned) Body() string      { return e.Shared }
 
 // Note records an event on which the run has nothing to decide.
 type Note struct {

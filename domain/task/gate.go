@@ -93,3 +93,29 @@ func (c EndCheck) Decide(s State) ([]domain.Event, error) {
 	}
 	return s.at(Check, s.fail(GateFailed, details)...)
 }
+
+// Gate is a command, and the folder under the workspace's root that it runs in.
+type Gate struct {
+	Command, Folder string
+}
+
+func (g Gate) String() string {
+	if g.Folder == "" {
+		return g.Command
+	}
+	return "cd " + g.Folder + " && " + g.Command
+}
+
+// Gates returns all that the task must pass: its own gates, and then those of each attached repository.
+func (s Situation) Gates() (gates []Gate) {
+	home := s.Run.Spec(s.Task.ID).Repositories[0].Folder
+	for _, command := range s.Task.Gates {
+		gates = append(gates, Gate{command, home})
+	}
+	for _, source := range s.Sources() {
+		for _, command := range source.Gates {
+			gates = append(gates, Gate{command, source.Folder})
+		}
+	}
+	return gates
+}

@@ -93,3 +93,17 @@ func (Retry) Decide(s State) ([]domain.Event, error) {
 	}
 	return domain.Events(Retried{})
 }
+
+// Setback is a SetBack, with the position of its details.
+type Setback struct {
+	SetBack
+	At domain.Position
+}
+
+// replacedBy keeps a gate's or a reviewer's findings through a turn that failed before mending them.
+func (old *Setback) replacedBy(next Setback) *Setback {
+	if old != nil && !old.Cause.ofTurn() && next.Cause.ofTurn() {
+		return old
+	}
+	return &next
+}

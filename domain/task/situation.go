@@ -15,17 +15,6 @@ type Situation struct {
 	Seats            pool.Seats
 }
 
-// Moves that are not a Step of the task's own way.
-const (
-	Wait         Step = "wait"          // Nothing can be done now.
-	SettleTurn   Step = "settle-turn"   // A turn was left running by a server that is gone.
-	Rewind       Step = "rewind"        // A person has asked for an undo.
-	ApplyAnswer  Step = "apply-answer"  // An approval or a budget has been decided.
-	AskBudget    Step = "ask-budget"    // The task needs more than it may spend.
-	Withdraw     Step = "withdraw"      // The run was killed with decisions open.
-	ShowStanding Step = "show-standing" // The run has yet to learn where the task stands.
-)
-
 // Next returns the task's next move, for a caller that has none in hand. It depends on the
 // situation alone, which is why recovery needs no path of its own.
 func (s Situation) Next() Step {
@@ -68,13 +57,6 @@ func (s Situation) step() Step {
 		return step
 	}
 	return Write
-}
-
-func (s Step) takesTurn() bool { return s == Write || s == Review }
-
-// NeedsFiles reports whether a move works in the task's workspace.
-func (s Step) NeedsFiles() bool {
-	return s.takesTurn() || s == Check || s == Land || s == Restore || s == Finish
 }
 
 func (s Situation) turning() bool { return s.Author.Running || s.Reviewer.Running }

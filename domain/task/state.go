@@ -12,25 +12,6 @@ import (
 	"github.com/turnlog/turnlog/domain/workspace"
 )
 
-// Step is what a task needs next.
-type Step string
-
-// The steps, in the order of a task that meets no trouble, and then those of a merge.
-const (
-	Prepare Step = "prepare" // Make the workspace and set it up.
-	Write   Step = "write"   // Give the agent a turn.
-	Check   Step = "check"   // Run the gates.
-	Review  Step = "review"
-	Approve Step = "approve"
-	Land    Step = "land"    // At the head of the queue: catch up with the branch, or commit.
-	Advance Step = "advance" // Move the branch to the commit.
-	CleanUp Step = "clean-up"
-	Rest    Step = "rest"
-	Join    Step = "join"    // Make the change of a sync or an undo.
-	Restore Step = "restore" // Put a merge's result into the workspace.
-	Finish  Step = "finish"  // Judge a test run's output, in place of all from Check to Advance.
-)
-
 // State is a task, folded from its stream. It holds positions, never text.
 type State struct {
 	Created
@@ -61,12 +42,6 @@ type State struct {
 	byHand                  bool // The change is a person's, so a failure goes back to them.
 	rewritten               bool // A commit hook has had its say on the change.
 	rewound                 bool // A person has undone part of it, and no agent should simply do that again.
-}
-
-// Setback is a SetBack, with the position of its details.
-type Setback struct {
-	SetBack
-	At domain.Position
 }
 
 // Evolve folds one event.
@@ -161,43 +136,6 @@ func (s State) withTrees(trees workspace.Trees) State {
 	return s
 }
 
-// replacedBy keeps a gate's or a reviewer's findings through a turn that failed before mending them.
-func (old *Setback) replacedBy(next Setback) *Setback {
-	if old != nil && !old.Cause.ofTurn() && next.Cause.ofTurn() {
-		return old
-	}
-	return &next
-}
-
-// Step returns what the task needs next.
-func (s State) Step() Step {
-	switch {
-	case s.removed || s.Skip != nil || s.Lead != "":
-		return Rest
-	case s.landed || s.finished:
-		return CleanUp
-	case s.Commits != nil:
-		return Advance
-	case !s.prepared:
-		return Prepare
-	case !s.Planned() && s.Trees == nil:
-		return Join
-	case s.merging:
-		return Restore
-	case !s.written:
-		return Write
-	case s.IsTest():
-		return Finish
-	case !s.checked:
-		return Check
-	case s.Reviewed && !s.reviewed:
-		return Review
-	case s.Approval && !s.approved:
-		return Approve
-	}
-	return Land
-}
-
 // Mode returns what the next turn is for.
 func (s State) Mode() conversation.Mode {
 	if s.Setback != nil {
@@ -222,22 +160,3 @@ func (s State) Exists() bool { return s.ID != "" }
 func ErrNotFound(id string) error {
 	return domain.NotFound("task-not-found", "there is no task %q; a task's id is its run's and its own, such as r12.E1", id)
 }
-
-// ErrOutOfStep drops a report that the task is not waiting for.
-var ErrOutOfStep = domain.Conflict("out-of-step", "the task has moved on")
-
-// at decides events if the task is at a step.
-func (s State) at(step Step, events ...domain.Event) ([]domain.Event, error) {
-	if s.Stopped != nil || s.Step() != step {
-		return nil, ErrOutOfStep
-	}
-	return events, nil
-}
-
-// Note records what happens within a step.
-type Note struct {
-	Step  Step
-	Event domain.Event
-}
-
-func (c Note) Decide(s State) ([]domain.Event, error) { return s.at(c.Step, c.Event) }

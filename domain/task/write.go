@@ -32,11 +32,6 @@ func (Reopen) Decide(s State) ([]domain.Event, error) {
 	return s.at(Write)
 }
 
-// judges reports whether a step works on a finished change that is not final yet.
-func (s Step) judges() bool {
-	return s == Check || s == Review || s == Approve || s == Land || s == Finish
-}
-
 // EndTurn reports the end of the author's turn. Only the agent's own failures use up a retry.
 type EndTurn struct {
 	Turn   conversation.TurnEnded

@@ -110,3 +110,21 @@ func (s State) CommitMessage(logID string, head domain.Entry) string {
 	}
 	return message + fmt.Sprintf("Turnlog-Log: %s\nTurnlog-Head: %d %s\n", logID, head.Position, head.Hash)
 }
+
+// Landing is a task's commit in an attached repository.
+type Landing struct {
+	Name   string `json:"name"`
+	Repo   string `json:"repo"`
+	Branch string `json:"branch"`
+	Commit string `json:"commit"`
+}
+
+// Landings returns the commits of the attached repositories that the task has changed.
+func (s Situation) Landings() (landings []Landing) {
+	for _, source := range s.Sources() {
+		if commit := s.Task.Commits[source.ID]; commit != "" && commit != s.Task.Base[source.ID] {
+			landings = append(landings, Landing{source.Folder, source.Path, source.Branch, commit})
+		}
+	}
+	return landings
+}

@@ -16,13 +16,7 @@ type Approved struct {
 	Trees    workspace.Trees `json:"trees"`
 }
 
-// BudgetRaised records a person's leave for the task to spend more.
-type BudgetRaised struct {
-	Limit agent.Budget `json:"limit"`
-}
-
-func (Approved) Type() (string, int)     { return "task.approved", 1 }
-func (BudgetRaised) Type() (string, int) { return "task.budget-raised", 1 }
+func (Approved) Type() (string, int) { return "task.approved", 1 }
 
 // ApprovalRequest asks a person whether the task may land.
 func (s State) ApprovalRequest() conversation.Ask {
@@ -46,17 +40,4 @@ func (c SettleApproval) Decide(s State) ([]domain.Event, error) {
 		return s.at(Approve, SetBack{Rejected, false, "The operator does not accept the change yet:\n\n" + c.Remark})
 	}
 	return s.at(Approve, quarantined(run.Reason(Rejected), "The change was not approved."))
-}
-
-// SettleBudget applies a person's answer: the same budget again, or the end of the task.
-type SettleBudget struct {
-	Granted bool
-	Spent   agent.Usage
-}
-
-func (c SettleBudget) Decide(s State) ([]domain.Event, error) {
-	if c.Granted {
-		return domain.Events(BudgetRaised{s.Budget.Beyond(c.Spent)})
-	}
-	return domain.Events(quarantined(run.ByBudget, "The task used up its budget, and no more was allowed."))
 }
