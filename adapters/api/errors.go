@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -77,7 +78,7 @@ func byStatus(status int, message string) *wireError {
 	case http.StatusUnprocessableEntity, http.StatusBadRequest:
 		status, code = http.StatusBadRequest, "invalid-request"
 	case http.StatusRequestEntityTooLarge:
-		code, message = "request-too-large", "a request's body holds at most 24 MiB"
+		code, message = "request-too-large", fmt.Sprintf("a request's body holds at most %d MiB and %d values", maxBody>>20, maxValues)
 	}
 	return &wireError{Status: status, Code: code, Message: message}
 }
@@ -88,11 +89,14 @@ func (a *API) answerError(err error, c echo.Context) {
 	}
 }
 
+// maxCauses is how many faults of one request are named.
+const maxCauses = 20
+
 // Huma takes the shape of its own errors, and whether a list can be null, from package variables.
 func init() {
 	huma.DefaultArrayNullable = false
 	huma.NewError = func(status int, message string, causes ...error) huma.StatusError {
-		for _, cause := range causes {
+		for _, cause := range causes[:min(len(causes), maxCauses)] {
 			if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok { // Its own text would echo the value.
 				message += "; " + detail.Location + ": " + detail.Message
 			} else if routing, ok := errors.AsType[*echo.HTTPError](cause); ok {

@@ -33,7 +33,7 @@ func Description() *huma.OpenAPI { return new(API).register(echo.New()) }
 
 func (a *API) register(e *echo.Echo) *huma.OpenAPI {
 	e.HTTPErrorHandler = a.answerError
-	e.Use(a.measure, middleware.Recover(), a.onlyOwnSite, middleware.BodyLimit("24Mi"))
+	e.Use(a.measure, middleware.Recover(), a.onlyOwnSite, middleware.BodyLimit("24Mi"), limitValues)
 	a.serveHealth(e)
 	a.servePages(e)
 	e.Any(ToolsPath, echo.WrapHandler(a.Tools))

@@ -2,7 +2,7 @@ package config
 
 import (
 	"maps"
-	"os"
+	"regexp"
 	"strings"
 
 	"github.com/joho/godotenv"
@@ -35,6 +35,8 @@ func Pairs(content []byte) (pairs []string) {
 	return append(pairs, filledIn(values)...)
 }
 
+var reference = regexp.MustCompile(`\$\{\w+\}|\$\w+`)
+
 // filledIn returns the pairs whose values refer to others, with those put in, up to maxSize in all.
 func filledIn(values map[string]string) (pairs []string) {
 	room := maxSize
@@ -46,12 +48,12 @@ func filledIn(values map[string]string) (pairs []string) {
 		}
 		within[name] = true
 		defer delete(within, name)
-		return os.Expand(values[name], valueOf)
+		return reference.ReplaceAllStringFunc(values[name], func(other string) string { return valueOf(strings.Trim(other, "${}")) })
 	}
 	for name, value := range values {
 		if strings.Contains(value, "$") {
 			// A $ that refers to nothing is text, and what stands around it alone is no secret.
-			if filled := valueOf(name); filled != os.Expand(value, func(string) string { return "" }) {
+			if filled := valueOf(name); filled != reference.ReplaceAllString(value, "") {
 				pairs = append(pairs, name+"="+filled)
 			}
 		}

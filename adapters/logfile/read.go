@@ -28,7 +28,7 @@ const maxLine = 64 << 20
 func Read(r io.Reader) audit.Entries {
 	return func(yield func(domain.Entry, error) bool) {
 		lines := bufio.NewScanner(savedtext.NewReader(r))
-		lines.Buffer(make([]byte, bufferSize), maxLine+len("\r\n"))
+		lines.Buffer(make([]byte, bufferSize), maxLine+len("\n"))
 		if err := scan(lines, func(e domain.Entry) bool { return yield(e, nil) }); err != nil {
 			yield(domain.Entry{}, err)
 		}

@@ -71,7 +71,7 @@ func newRequest(ctx context.Context, expected map[string]int, entries []domain.E
 			return nil, fmt.Errorf("event %d (%.40q): %w", i+1, e.Type, err)
 		}
 		if r.bytes += size(*e); r.bytes > maxRequest {
-			return nil, fmt.Errorf("the events together are over the limit of %d bytes", maxRequest)
+			return nil, tooLarge("what one request adds to the log", maxRequest)
 		}
 	}
 	return r, nil
@@ -100,15 +100,20 @@ func checkEntry(e domain.Entry) error {
 	case e.Schema != int(int32(e.Schema)):
 		return errors.New("its schema is out of range")
 	case len(e.Body) > domain.MaxBody:
-		return fmt.Errorf("its body of %d bytes is over the limit of %d", len(e.Body), domain.MaxBody)
+		return tooLarge("an event's body", domain.MaxBody)
 	case len(e.Data) > maxData:
-		return fmt.Errorf("its data of %d bytes is over the limit of %d", len(e.Data), maxData)
+		return tooLarge("an event's data, such as a run's settings,", maxData)
 	case !json.Valid(e.Data) || !utf8.Valid(e.Data):
 		return errors.New("its data is not JSON in UTF-8")
 	case bytes.ContainsRune(e.Data, '\r') || bytes.ContainsRune(e.Data, '\n') || len(bytes.TrimSpace(e.Data)) < len(e.Data):
 		return errors.New("its data has a line break, or space around it, which an export could not hold")
 	}
 	return checkNames(e.Stream, e.Type, e.Actor.Kind, e.Actor.ID, e.Scope, e.Turn, e.Key)
+}
+
+// tooLarge is a refusal, since the caller would try again after a failure of the log.
+func tooLarge(what string, limit int) error {
+	return domain.Invalid("text-too-large", "%s is over the limit of %d MiB", what, limit>>20)
 }
 
 func checkNames(names ...string) error {

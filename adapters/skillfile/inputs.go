@@ -13,7 +13,7 @@ import (
 	"github.com/turnlog/turnlog/domain/skill"
 )
 
-const maxInputsFile = 4 << 20
+const maxInputsFile = 2 << 20
 
 // ReadInputs reads a list of inputs in YAML or JSON, and refuses it unless each of them could be saved.
 func ReadInputs(r io.Reader) ([]client.AddSkillInput, error) {

@@ -75,3 +75,8 @@ func TestAnExampleLoginStaysAsItIs(t *testing.T) {
 	const examples = "postgres://app:app@localhost redis://me:password@db"
 	assert.Equal(t, examples+" x://app:[redacted]@db", redact.New().String(examples+" x://app:hunter2@db"))
 }
+
+func TestAWordOfFalseStartsHidesNoTokenAfterIt(t *testing.T) {
+	noise := strings.Repeat("eyJ-", 1<<18) // Read anew from each start, it would take minutes.
+	assert.Equal(t, noise+"..[redacted]", redact.New().String(noise+"..eyJabcdefgh.abcdefgh.abcdefgh"))
+}

@@ -21,6 +21,7 @@ const (
 	pemBegin = "-----BEGIN "
 	bearer   = "Bearer "
 	scheme   = "://"
+	jwt      = "eyJ"
 )
 
 var shapes = []shape{
@@ -33,7 +34,7 @@ var shapes = []shape{
 	newShape(`((?:AKIA|ASIA)[0-9A-Z]{16})`, "AKIA", "ASIA"),
 	newShape(`(AIza[\w-]{35,})`, "AIza"),
 	newShape(`((?:npm|hf)_[A-Za-z0-9]{30,})`, "npm_", "hf_"),
-	newShape(`(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`, "eyJ"),
+	newShape(`(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`, jwt),
 	newShape(bearer+`([\w.~+/-]{20,}=*)`, bearer),
 	newShape(scheme+`[\w.%+-]*:([^\s@/"'\\$<{\[]+)@`, scheme),
 	newShape(pemBegin+`[A-Z ]*PRIVATE KEY-----(?:\s|\\[nr])*((?:[A-Za-z0-9+/=]{16,}(?:\s|\\[nr])*)+[A-Za-z0-9+/=]*)`, pemBegin),
@@ -70,11 +71,15 @@ func findShapes(text string) []span {
 			if match := l.pattern.FindStringSubmatchIndex(l.reach(text[at:])); match != nil && !isExample(text[at:at+match[1]]) {
 				spans = append(spans, span{at, at + match[2], at + match[3]})
 				covered[l.prefix] = at + match[3]
+			} else if l.prefix == jwt { // Each later start in this word would be read to the same end, and fail there.
+				covered[jwt] = len(text) - len(strings.TrimLeft(text[at:], wordBytes))
 			}
 		}
 	}
 	return spans
 }
+
+const wordBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
 // reach returns the start of text that a match could cover. Package regexp takes time for all that
 // it is given, and the limit keeps text that is nothing but prefixes linear.
@@ -82,6 +87,9 @@ func (l lead) reach(text string) string {
 	text, _, _ = strings.Cut(text[:min(len(text), longestSecret)], `"`)
 	if l.prefix != pemBegin {
 		text, _, _ = strings.Cut(text, "\n")
+	}
+	if l.prefix == jwt && strings.Count(text, ".") < 2 {
+		return ""
 	}
 	if l.prefix == scheme { // Few URLs have a login.
 		return text[:strings.IndexByte(text, '@')+1]

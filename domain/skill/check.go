@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"strings"
 
 	"github.com/turnlog/turnlog/domain"
@@ -41,6 +42,8 @@ func EncodeChecks(checks []Check) string {
 const (
 	maxChecks     = 50
 	maxCheckBytes = 64 << 10
+	// maxPatternSize bounds the time of a match, which is the size of the output times that of the pattern.
+	maxPatternSize = 5000
 )
 
 // ValidateChecks refuses checks that could never be evaluated.
@@ -63,7 +66,7 @@ func (c Check) validate() (err error) {
 	case len(c.Value) > maxCheckBytes:
 		err = fmt.Errorf("its value is larger than %d KiB", maxCheckBytes>>10)
 	case c.Kind == Regex:
-		_, err = regexp.Compile(c.Value)
+		_, err = compilePattern(c.Value)
 	case c.Kind == JSONSchema:
 		_, err = compileSchema(c.Value)
 	case strings.ContainsRune(c.Value, 0):
@@ -72,4 +75,16 @@ func (c Check) validate() (err error) {
 		err = fmt.Errorf("its kind is %q; use %s, %s, %s or %s", c.Kind, Contains, Regex, JSONSchema, Command)
 	}
 	return err
+}
+
+func compilePattern(pattern string) (*regexp.Regexp, error) {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	const frame = 2 // Every program has a step to fail and one to match.
+	if program, err := syntax.Compile(parsed.Simplify()); err == nil && len(program.Inst)-frame > maxPatternSize {
+		return nil, fmt.Errorf("with its repeats written out, the pattern has more than %d parts", maxPatternSize)
+	}
+	return regexp.Compile(pattern)
 }

@@ -51,6 +51,7 @@ func compileSchema(text string) (*jsonschema.Schema, error) {
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // A $ref reaches no file and no host.
+	compiler.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) { return compilePattern(pattern) })
 	compiler.AssertVocabs()
 	compiler.RegisterVocabulary(metered())
 	if err := compiler.AddResource(schemaURL, document); err != nil {

@@ -20,12 +20,8 @@ func ParseYAML(source string) ([]*yaml.Node, *savedtext.Fault) {
 	if err == nil {
 		return roots, nil
 	}
-	// The parser names no line, or the one before the enclosing block. So find the first by which the text has that error.
 	lines := slices.Collect(strings.Lines(source))
-	line := 1 + sort.Search(len(lines)-1, func(last int) bool {
-		_, partial := parseYAML(strings.Join(lines[:last+1], ""))
-		return partial != nil && partial.Error() == err.Error()
-	})
+	line := faultyLine(source, lines, err)
 	message := yamlPrefix.ReplaceAllString(err.Error(), "")
 	switch {
 	case strings.HasPrefix(message, "mapping values are not allowed") && Misplaced(source) == "":
@@ -37,6 +33,20 @@ func ParseYAML(source string) ([]*yaml.Node, *savedtext.Fault) {
 }
 
 var yamlPrefix = regexp.MustCompile(`^yaml: (?:line \d+: )?`)
+
+// faultyLine finds the first line by which the text has that error, since the parser names none, or the
+// one before the enclosing block. That takes many readings, so for a long text the parser's word must do.
+func faultyLine(source string, lines []string, err error) int {
+	if len(source) > 2*maxFrontMatter {
+		named := 1
+		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &named)
+		return min(named, len(lines))
+	}
+	return 1 + sort.Search(len(lines)-1, func(last int) bool {
+		_, partial := parseYAML(strings.Join(lines[:last+1], ""))
+		return partial != nil && partial.Error() == err.Error()
+	})
+}
 
 func parseYAML(source string) (roots []*yaml.Node, _ error) {
 	for decoder := yaml.NewDecoder(strings.NewReader(source)); ; {

@@ -75,7 +75,11 @@ func closingBrace(source string) int {
 	for at := 0; at < len(source); at++ {
 		switch source[at] {
 		case '\'', '"':
-			at += max(0, len(quotedPattern.FindString(source[at:]))-1)
+			quoted := quotedPattern.FindString(source[at:])
+			if quoted == "" {
+				return -1
+			}
+			at += len(quoted) - 1
 		case '{':
 			open++
 		case '}':

@@ -38,6 +38,8 @@ func (t Tool) Script() (string, error) { return bind(t.ScriptTemplate, "", t.Par
 type reference struct {
 	name       string
 	start, end int
+	// path leads down to the variable, quotation or literal text that it stands in. It is empty in a comment.
+	path []syntax.Node
 }
 
 func bind(template, prefix string, fields []Field) (string, error) {
@@ -50,12 +52,12 @@ func bind(template, prefix string, fields []Field) (string, error) {
 		return "", fmt.Errorf("the script is not valid Bash: %w", err)
 	}
 	computed := computedVariables(file)
+	locate(file, references)
 	for _, r := range slices.Backward(references) {
 		isNumber := slices.ContainsFunc(fields, func(f Field) bool { return f.Name == r.name && f.Type == "number" })
-		path := enclosing(file, r.start)
-		opening, closing, err := quotesFor(path, isNumber)
+		opening, closing, err := quotesFor(r.path, isNumber)
 		if err == nil && !isNumber {
-			err = refuseAsCode(path, computed)
+			err = refuseAsCode(r.path, computed)
 		}
 		if err != nil {
 			return "", fmt.Errorf("{{%s%s}} %w", prefix, r.name, err)
@@ -74,28 +76,29 @@ func refer(template, prefix string) (string, []reference) {
 			script.WriteString(template[done:at[0]])
 			start := script.Len()
 			script.WriteString("${" + InputVariable + name + "}")
-			references, done = append(references, reference{name, start, script.Len()}), at[1]
+			references, done = append(references, reference{name: name, start: start, end: script.Len()}), at[1]
 		}
 	}
 	return script.String() + template[done:], references
 }
 
-// enclosing is the path down to the variable, quotation or literal text at an offset. It is empty in a comment.
-func enclosing(file *syntax.File, offset int) []syntax.Node {
-	var path, found []syntax.Node
+// locate gives each reference its path.
+func locate(file *syntax.File, references []reference) {
+	var path []syntax.Node
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if node == nil {
 			path = path[:len(path)-1]
 			return true
 		}
 		path = append(path, node)
-		leaf := is[*syntax.ParamExp](node) || is[*syntax.SglQuoted](node) || is[*syntax.Lit](node)
-		if leaf && int(node.Pos().Offset()) <= offset && offset < int(node.End().Offset()) {
-			found = slices.Clone(path)
+		if is[*syntax.ParamExp](node) || is[*syntax.SglQuoted](node) || is[*syntax.Lit](node) {
+			at, _ := slices.BinarySearchFunc(references, int(node.Pos().Offset()), func(r reference, offset int) int { return r.start - offset })
+			for ; at < len(references) && references[at].start < int(node.End().Offset()); at++ {
+				references[at].path = append(references[at].path[:0], path...)
+			}
 		}
 		return true
 	})
-	return found
 }
 
 // quotesFor says what makes a variable one unchanged word where it stands.

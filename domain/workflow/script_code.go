@@ -64,14 +64,15 @@ func isInterpreter(word *syntax.Word) bool { return interpreter.MatchString(word
 // computedVariables returns the names whose values Bash evaluates: in arithmetic, or as declared integers.
 func computedVariables(file *syntax.File) map[string]bool {
 	names := map[string]bool{}
-	var path []syntax.Node
+	path, computing := []syntax.Node{nil}, []bool{false}
 	syntax.Walk(file, func(node syntax.Node) bool {
+		last := len(path) - 1
 		if node == nil {
-			path = path[:len(path)-1]
+			path, computing = path[:last], computing[:last]
 			return true
 		}
-		path = append(path, node)
-		if name := as[*syntax.Lit](node); name != nil && inArithmetic(path) {
+		path, computing = append(path, node), append(computing, computing[last] || computes(path[last], node))
+		if name := as[*syntax.Lit](node); name != nil && computing[last+1] {
 			if parameter := as[*syntax.ParamExp](path[len(path)-2]); parameter == nil || !parameter.Length {
 				names[name.Value] = true
 			}
