@@ -21,5 +21,5 @@ func Plan(p plan.Plan) string {
 		}
 		rows = append(rows, []string{task.ID, strconv.Itoa(task.Wave), Line(strings.Join(task.Deps, " "), 30), strconv.Itoa(len(task.Gates)), title})
 	}
-	return fmt.Sprintf("%s (%s, %s)\n\n%s%s", Line(p.Title, 200), p.Dialect, Count(len(p.Tasks), "task"), Table(rows), Warnings(p.Warnings))
+	return fmt.Sprintf("%s (%s, %s)\n\n%s%s", Line(p.Title, 200), p.Dialect, Count(len(p.Tasks), "task"), Table(rows), warningLines(p.Warnings))
 }

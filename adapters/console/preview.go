@@ -52,7 +52,7 @@ func Preview(p client.RunPreview) string {
 		tasks += fmt.Sprintf("; %d ticked and skipped (--all runs them)", len(p.Skipped))
 	}
 	add("tasks", tasks)
-	return Line(p.Title, 200) + "\n" + Table(rows) + "\n" + plannedTasks(p) + "\n" + Warnings(p.Warnings) + ungated(p)
+	return Line(p.Title, 200) + "\n" + Table(rows) + "\n" + plannedTasks(p) + "\n" + warningLines(p.Warnings) + ungated(p)
 }
 
 func binding(b client.Binding) string {
@@ -102,7 +102,7 @@ func PlanDifference(d client.PlanDifference) string {
 		rows = append(rows, []string{"  " + change.Effect, change.Key + " " + Line(change.Title, 50), detail})
 	}
 	if len(rows) == 0 {
-		return "The plan is the same as the one that the run has.\n" + Warnings(d.Warnings)
+		return "The plan is the same as the one that the run has.\n" + warningLines(d.Warnings)
 	}
-	return "The plan differs from the one that the run has:\n" + Table(rows) + Warnings(d.Warnings)
+	return "The plan differs from the one that the run has:\n" + Table(rows) + warningLines(d.Warnings)
 }

@@ -19,8 +19,8 @@ var Glyphs = map[string]string{
 	client.TaskFinished: "✓",
 }
 
-// Warnings lists warnings.
-func Warnings(warnings []string) string {
+// warningLines lists warnings.
+func warningLines(warnings []string) string {
 	var text strings.Builder
 	for _, warning := range warnings {
 		text.WriteString("warning: " + Line(warning, 1000) + "\n")
@@ -103,7 +103,7 @@ func Status(run client.Run) string {
 	for _, host := range run.LostHosts {
 		warnings = append(warnings, "host "+host+" was out of reach, so its work left it; `turnlog doctor` tries it")
 	}
-	text.WriteString(Table(rows) + Warnings(warnings))
+	text.WriteString(Table(rows) + warningLines(warnings))
 	if IsRed(run.RunSummary) {
 		text.WriteString("\n" + indented(run.Baseline.Failure, failureLines))
 	}

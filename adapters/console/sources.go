@@ -48,5 +48,5 @@ func LeftOut(run client.Run, done string) string {
 	for _, landing := range otherBranches(run.Tasks) {
 		warnings = append(warnings, "only the run's own repository is "+done+", and not its work on "+landing.Branch+" in "+landing.Repo)
 	}
-	return Warnings(warnings)
+	return warningLines(warnings)
 }

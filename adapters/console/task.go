@@ -42,7 +42,7 @@ func Task(task client.TaskDetail) string {
 		add("Steer "+steer.ID, steer.State+": "+steer.Text)
 	}
 	add("Documents", strings.Join(task.Documents, ", "))
-	text := fmt.Sprintf("Task %s: %s\n%s%s", task.ID, Line(task.Title, 200), Table(rows), Warnings(task.Warnings))
+	text := fmt.Sprintf("Task %s: %s\n%s%s", task.ID, Line(task.Title, 200), Table(rows), warningLines(task.Warnings))
 	if task.Failure != "" {
 		text += "\n" + Safe(task.Failure) + "\n"
 	}

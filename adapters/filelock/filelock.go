@@ -23,8 +23,8 @@ const (
 // patience is how long a holder may show no sign of life.
 var patience = 10 * time.Second
 
-// ErrLost says that a lock was taken from this process while it stood still.
-var ErrLost = errors.New("another server has taken a lock from this one, which stood still")
+// errLost says that a lock was taken from this process while it stood still.
+var errLost = errors.New("another server has taken a lock from this one, which stood still")
 
 // Lock is a lock that was taken.
 type Lock struct {
@@ -49,7 +49,7 @@ func Take(ctx context.Context, path string) (*Lock, error) {
 		if errors.Is(err, syscall.EWOULDBLOCK) {
 			err = watched.breakIfFrozen(ctx, file)
 		}
-		if _ = file.Close(); err != nil && !errors.Is(err, ErrLost) {
+		if _ = file.Close(); err != nil && !errors.Is(err, errLost) {
 			return nil, fmt.Errorf("lock %s: %w", path, err)
 		}
 		select {
@@ -102,10 +102,10 @@ func (l *Lock) showLife() {
 	}
 }
 
-// Held returns [ErrLost] if the lock has been taken away.
+// Held returns errLost if the lock has been taken away.
 func (l *Lock) Held() error {
 	if present, err := os.Stat(l.file.Name()); err != nil || !os.SameFile(present, l.identity) {
-		return ErrLost
+		return errLost
 	}
 	return nil
 }

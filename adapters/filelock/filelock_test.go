@@ -84,7 +84,7 @@ func TestAFrozenProcessLosesItsLockAndCanTell(t *testing.T) {
 	require.NoError(t, other.Process.Signal(syscall.SIGSTOP))
 	lock := take(t, path)
 	require.NoError(t, other.Process.Signal(syscall.SIGCONT))
-	require.Equal(t, ErrLost.Error(), other.held())
+	require.Equal(t, errLost.Error(), other.held())
 	require.NoError(t, lock.Held())
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// ErrServed says that the home has a server already.
-var ErrServed = errors.New("a server already runs in this home; `turnlog stop` ends it. Several servers need the same TURNLOG_DATABASE_URL")
+// errServed says that the home has a server already.
+var errServed = errors.New("a server already runs in this home; `turnlog stop` ends it. Several servers need the same TURNLOG_DATABASE_URL")
 
 // Seat is a process's place among the servers of a home: a file that it keeps locked until it leaves or dies.
 // The lock, not the file or the pid in it, is what says that a server runs.
@@ -48,7 +48,7 @@ func (h Home) Claim(ctx context.Context, shared bool) (*Seat, error) {
 		take, s.record.Host = s.claim.TryRLockContext, hostname()
 	}
 	if _, err := take(ctx, lockPoll); errors.Is(err, context.DeadlineExceeded) {
-		return nil, ErrServed
+		return nil, errServed
 	} else if err != nil {
 		return nil, err
 	}

@@ -37,13 +37,13 @@ type Entry struct {
 	Executable, Link bool
 }
 
-// Names returns the paths, sorted.
-func (m Manifest) Names() []string { return slices.Sorted(maps.Keys(m)) }
+// names returns the paths, sorted.
+func (m Manifest) names() []string { return slices.Sorted(maps.Keys(m)) }
 
 // Changes returns what must be written and what removed to make m equal to wanted.
 func (m Manifest) Changes(wanted Manifest) (write, remove []string) {
-	write = slices.DeleteFunc(wanted.Names(), func(name string) bool { return m[name] == wanted[name] })
-	remove = slices.DeleteFunc(m.Names(), func(name string) bool { _, stays := wanted[name]; return stays })
+	write = slices.DeleteFunc(wanted.names(), func(name string) bool { return m[name] == wanted[name] })
+	remove = slices.DeleteFunc(m.names(), func(name string) bool { _, stays := wanted[name]; return stays })
 	return write, remove
 }
 

@@ -86,7 +86,7 @@ func (b Bench) Content(ctx context.Context, key published.Key) (string, error) {
 	if draft, found := view.Find(key); found || err != nil {
 		return draft.Content, err
 	}
-	item, err := b.h.Published(ctx, key)
+	item, err := b.h.findPublished(ctx, key)
 	return item.Content, err
 }
 

@@ -126,7 +126,7 @@ func (h *Handlers) takeTurn(ctx context.Context, state composition.State, agentN
 		Env: slices.Concat(environment.Shell, environment.Agents[agentName]), IdleTimeout: idleTimeout, AnswerWait: answerWait,
 		BeforeStart: func(w *commands.Work) {
 			if now, _ := commands.Compositions.Open(w, scope).State.Working(); now.RequestedAt != turn.RequestedAt {
-				w.Fail(composition.ErrTurnEnded)
+				w.Fail(conversation.ErrTurnEnded)
 			}
 		},
 		AfterEnd: afterEnd(scope),

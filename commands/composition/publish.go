@@ -67,8 +67,8 @@ func (h *Handlers) Amend(ctx context.Context, key published.Key, base string, do
 	return err
 }
 
-// Published returns the latest version of a published item, with its content.
-func (h *Handlers) Published(ctx context.Context, key published.Key) (published.Item, error) {
+// findPublished returns the latest version of a published item, with its content.
+func (h *Handlers) findPublished(ctx context.Context, key published.Key) (published.Item, error) {
 	catalog, err := commands.Catalog.State(ctx, h.Store, commands.All)
 	if err != nil {
 		return published.Item{}, err

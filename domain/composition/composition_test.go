@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/domain/conversation"
 	"github.com/turnlog/turnlog/domain/domaintest"
 	"github.com/turnlog/turnlog/domain/published"
 	"github.com/turnlog/turnlog/domain/workflow"
@@ -197,7 +198,7 @@ func TestAnAgentWritesNothingAfterItsTurn(t *testing.T) {
 	b.begin()
 	for _, late := range []domain.Command[State]{Propose{Turn: over}, Upsert{Turn: over}, Discard{Turn: over}} {
 		_, err := b.try(late)
-		assert.ErrorIs(t, err, ErrTurnEnded)
+		assert.ErrorIs(t, err, conversation.ErrTurnEnded)
 	}
 }
 

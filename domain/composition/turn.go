@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/domain/conversation"
 	"github.com/turnlog/turnlog/domain/revision"
 )
 
@@ -116,18 +117,14 @@ func (s State) Working() (Turn, bool) {
 	return s.firstTurn(func(turn Turn) bool { return turn.Status == Running })
 }
 
-// Why a command can come at the wrong time.
-var (
-	ErrWorking   = domain.Conflict("turn-running", "the AI is working on a turn; wait for its end, or interrupt it")
-	ErrTurnEnded = domain.Conflict("turn-ended", "that turn has ended")
-)
+var errWorking = domain.Conflict("turn-running", "the AI is working on a turn; wait for its end, or interrupt it")
 
 // During returns a turn if it is the running one.
 func (s State) During(id string) (Turn, error) {
 	if turn, working := s.Working(); working && turn.ID == id && !s.Deleted {
 		return turn, nil
 	}
-	return Turn{}, ErrTurnEnded
+	return Turn{}, conversation.ErrTurnEnded
 }
 
 // Send asks for a turn with a person's message.
@@ -141,7 +138,7 @@ func (c Send) Decide(s State) ([]domain.Event, error) {
 		return nil, domain.Invalid("invalid-message", "a message needs some text, and holds at most %d KiB with its selection", maxText>>10)
 	}
 	if _, working := s.Working(); working {
-		return nil, ErrWorking
+		return nil, errWorking
 	}
 	return domain.Events(TurnRequested{Turn: c.Turn, Selection: c.Selection, Message: c.Message})
 }
@@ -169,7 +166,7 @@ type Finish struct {
 func (c Finish) Decide(s State) ([]domain.Event, error) {
 	turn, working := s.Working()
 	if !working {
-		return nil, ErrTurnEnded
+		return nil, conversation.ErrTurnEnded
 	}
 	finished := TurnFinished{turn.ID, c.Status, c.Reason}
 	if c.Status != Completed || len(turn.Proposals) == 0 || s.Deleted {

@@ -67,7 +67,7 @@ func (c Undo) Quoted(s State) (positions []domain.Position) {
 
 func (c Undo) Decide(s State) ([]domain.Event, error) {
 	if _, working := s.Working(); working {
-		return nil, ErrWorking
+		return nil, errWorking
 	}
 	turn, _ := s.Turn(c.Target)
 	if len(c.Quoted(s)) == 0 && turn.Outcome != Pending {

@@ -28,8 +28,8 @@ func (e DecisionAnswered) Body() string      { return domain.JSON(e.Reply) }
 
 // Why an answer can come too late.
 var (
-	ErrAnswered  = domain.Conflict("decision-answered", "that decision already has an answer")
-	ErrWithdrawn = domain.Conflict("decision-withdrawn", "that decision was withdrawn: what it was about has changed or ended")
+	errAnswered  = domain.Conflict("decision-answered", "that decision already has an answer")
+	errWithdrawn = domain.Conflict("decision-withdrawn", "that decision was withdrawn: what it was about has changed or ended")
 )
 
 // Answer settles a decision. The first answer wins.
@@ -46,9 +46,9 @@ func (c Answer) Decide(s State) ([]domain.Event, error) {
 	case err != nil:
 		return nil, err
 	case decision.Answered:
-		return nil, ErrAnswered
+		return nil, errAnswered
 	case decision.Withdrawn:
-		return nil, ErrWithdrawn
+		return nil, errWithdrawn
 	case len(domain.JSON(reply)) > maxSteerSize:
 		return nil, domain.Invalid("invalid-answer", "an answer holds at most %d KiB", maxSteerSize>>10)
 	case strings.TrimSpace(reply.Feedback) == "":
@@ -75,8 +75,8 @@ func (k Kind) Shape(question agent.Question) agent.Question {
 // Remark returns what the person wrote beside or in place of a value.
 func (r Reply) Remark() string { return r.Comment + r.Feedback }
 
-// Words puts a reply to a question as an agent should read it.
-func (r Reply) Words(question agent.Question) string {
+// words puts a reply to a question as an agent should read it.
+func (r Reply) words(question agent.Question) string {
 	switch {
 	case r.Value == domain.PurgedText:
 		return domain.PurgedText

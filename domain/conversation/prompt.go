@@ -88,7 +88,7 @@ func (s State) answers(texts Texts, include func(Decision) bool) string {
 			continue
 		}
 		question := texts.Question(decision.AskedAt)
-		answer := texts.Reply(decision.AnsweredAt).Words(question)
+		answer := texts.Reply(decision.AnsweredAt).words(question)
 		switch {
 		case decision.Withdrawn:
 			answer = "None, because the work was stopped. Ask again if you still need to know."

@@ -56,7 +56,7 @@ func (ConfirmArtifact) Decide(s State) ([]domain.Event, error) {
 type Complete struct{}
 
 func (Complete) Decide(s State) ([]domain.Event, error) {
-	if s.Settled() || !s.Written {
+	if s.settled() || !s.Written {
 		return nil, domain.Conflict("session-settled", "session %s has completed or stopped meanwhile", s.ID)
 	}
 	return domain.Events(WasCompleted{s.ArtifactPath()})

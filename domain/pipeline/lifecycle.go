@@ -21,14 +21,14 @@ func (Resumed) Type() (string, int)   { return "session.resumed", 1 }
 func (Discarded) Type() (string, int) { return "session.discarded", 1 }
 func (e Stopped) Body() string        { return e.Reason }
 
-// Settled reports whether the session has completed, or waits to be resumed.
-func (s State) Settled() bool { return s.Completed || s.StoppedAs != "" }
+// settled reports whether the session has completed, or waits to be resumed.
+func (s State) settled() bool { return s.Completed || s.StoppedAs != "" }
 
 // Stop settles a session short of its end. One that is settled stays as it is.
 type Stop Stopped
 
 func (c Stop) Decide(s State) ([]domain.Event, error) {
-	if s.Settled() {
+	if s.settled() {
 		return nil, nil
 	}
 	return domain.Events(Stopped(c))

@@ -42,7 +42,7 @@ func (s Situation) Next() Step {
 		return Wait
 	case sourcesDue:
 		return Attach
-	case step.takesTurn() && s.OverBudget():
+	case step.takesTurn() && s.overBudget():
 		return AskBudget
 	}
 	return step
@@ -116,8 +116,8 @@ func (s Situation) busy(step Step) run.Standing {
 // Spent returns what the task's author and reviewer have used.
 func (s Situation) Spent() agent.Usage { return s.Author.Usage.Plus(s.Reviewer.Usage) }
 
-// OverBudget reports whether the task has spent what it may.
-func (s Situation) OverBudget() bool { return s.Task.Limit.UsedUpBy(s.Spent()) }
+// overBudget reports whether the task has spent what it may.
+func (s Situation) overBudget() bool { return s.Task.Limit.UsedUpBy(s.Spent()) }
 
 // Interruption says why the work in hand must stop, or is empty.
 func (s Situation) Interruption() conversation.Interruption {
@@ -126,7 +126,7 @@ func (s Situation) Interruption() conversation.Interruption {
 		return conversation.ByKill
 	case s.Author.Interrupt != "":
 		return s.Author.Interrupt
-	case s.turning() && (s.OverBudget() || s.Run.OverBudget()):
+	case s.turning() && (s.overBudget() || s.Run.OverBudget()):
 		return conversation.ByBudget
 	}
 	return ""

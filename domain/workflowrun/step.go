@@ -13,14 +13,14 @@ import (
 // MaxVisits ends a run that loops for ever.
 const MaxVisits = 1000
 
-// NextID returns the id that the next run gets.
-func NextID(taken domain.Counter) string { return fmt.Sprintf("w%d", taken+1) }
+// nextID returns the id that the next run gets.
+func nextID(taken domain.Counter) string { return fmt.Sprintf("w%d", taken+1) }
 
 // Number takes the next id.
 type Number struct{}
 
 func (Number) Decide(taken domain.Counter) ([]domain.Event, error) {
-	return domain.Events(Numbered{ID: NextID(taken)})
+	return domain.Events(Numbered{ID: nextID(taken)})
 }
 
 // Start begins a run, and takes it as far as it goes without work.

@@ -31,8 +31,8 @@ func FuzzRemote(f *testing.F) {
 func FuzzSourceName(f *testing.F) {
 	f.Add("../my répo.git")
 	f.Fuzz(func(t *testing.T, name string) {
-		clean := CleanName(name)
-		require.Equal(t, clean, CleanName(clean))
+		clean := cleanName(name)
+		require.Equal(t, clean, cleanName(clean))
 		require.True(t, clean == "" || filepath.IsLocal(clean) && filepath.Base(clean) == clean && clean != ".git", clean)
 	})
 }

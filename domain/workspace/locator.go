@@ -46,7 +46,7 @@ func (l Locator) Check(executor Executor) error {
 	case l.CheckoutBranch != "" && executor.Kind == InPlace:
 		return invalid("the local executor takes no checkout_branch")
 	}
-	return cmp.Or(CheckBranch(l.BaseBranch), CheckBranch(l.CheckoutBranch))
+	return cmp.Or(checkBranch(l.BaseBranch), checkBranch(l.CheckoutBranch))
 }
 
 // Remote is a repository's address, apart from the credentials that came with it.

@@ -29,12 +29,12 @@ type Source struct {
 
 // Named gives a repository its folder, and an id that is the same in every task which attaches it.
 func (s Source) Named(executor Executor) Source {
-	name := cmp.Or(CleanName(strings.TrimSuffix(path.Base(strings.ReplaceAll(s.origin(), ":", "/")), ".git")), "repository")
+	name := cmp.Or(cleanName(strings.TrimSuffix(path.Base(strings.ReplaceAll(s.origin(), ":", "/")), ".git")), "repository")
 	name = name[:min(len(name), maxName/2)]
 	digest := sha256.Sum256([]byte(s.origin() + "\x00" + s.BaseBranch + "\x00" + s.CheckoutBranch))
 	s.ID, s.Folder = fmt.Sprintf("s%x", digest[:5]), name
 	if executor.Kind != InPlace {
-		s.Folder = CleanName(name + "-" + s.wanted())
+		s.Folder = cleanName(name + "-" + s.wanted())
 		s.Folder = s.Folder[:min(len(s.Folder), maxName)]
 	}
 	return s
@@ -49,7 +49,7 @@ func (s Source) LandingBranch(run string, others []Source) string {
 	case s.CheckoutBranch != "" && s.CheckoutBranch != s.Into:
 		return s.CheckoutBranch
 	case slices.ContainsFunc(others, func(other Source) bool { return other.origin() == s.origin() }):
-		return "turnlog/" + run + "-" + CleanName(s.Into)
+		return "turnlog/" + run + "-" + cleanName(s.Into)
 	}
 	return "turnlog/" + run
 }
@@ -111,11 +111,11 @@ var (
 	oddInRef   = regexp.MustCompile(`\.\.|//|/\.|\.lock(/|$)|[/.]$|^HEAD$`)
 )
 
-// CleanName returns a name that is safe as one segment of a path.
-func CleanName(name string) string { return strings.Trim(oddInName.ReplaceAllString(name, "-"), "-.") }
+// cleanName returns a name that is safe as one segment of a path.
+func cleanName(name string) string { return strings.Trim(oddInName.ReplaceAllString(name, "-"), "-.") }
 
-// CheckBranch refuses what git could take for an option, a range or anything else but a branch.
-func CheckBranch(name string) error {
+// checkBranch refuses what git could take for an option, a range or anything else but a branch.
+func checkBranch(name string) error {
 	if name == "" || branchName.MatchString(name) && !oddInRef.MatchString(name) {
 		return nil
 	}
@@ -125,9 +125,9 @@ func CheckBranch(name string) error {
 // NewFolder returns the source for a plain folder. A name is refused and not repaired, since prompts
 // and people will refer to it.
 func NewFolder(canonical, name string) (Source, error) {
-	if name = cmp.Or(name, path.Base(canonical)); name != CleanName(name) || len(name) > maxName {
+	if name = cmp.Or(name, path.Base(canonical)); name != cleanName(name) || len(name) > maxName {
 		return Source{}, domain.Invalid("invalid-name", "%.80q cannot name a folder in the workspace; give a display_name of letters, digits and _.-, such as %.80s",
-			name, cmp.Or(CleanName(name), "notes"))
+			name, cmp.Or(cleanName(name), "notes"))
 	}
 	return Source{Repository: Repository{Path: canonical, Folder: name}, Plain: true}, nil
 }

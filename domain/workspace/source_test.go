@@ -46,9 +46,9 @@ func TestALocatorIsCheckedForItsExecutor(t *testing.T) {
 }
 
 func TestABranchIsNeverAnOptionOrARevision(t *testing.T) {
-	assert.NoError(t, CheckBranch("release/1.2_x-y"))
+	assert.NoError(t, checkBranch("release/1.2_x-y"))
 	for _, name := range []string{"--orphan", "-b", "a..b", "a.lock", "a/", "a//b", "a/.b", "a b", "a^", "a@{1}", "HEAD", "a\n", strings.Repeat("a", 256)} {
-		assert.Equal(t, "invalid-branch", codeOf(CheckBranch(name)), name)
+		assert.Equal(t, "invalid-branch", codeOf(checkBranch(name)), name)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 // Table has a row for each task. The open ones have neither landed nor been skipped.
 var Table = projections.Table[Task]{
-	Name: "board", Version: 1, Key: domain.Recorded.Task, Fold: Fold,
+	Name: "board", Version: 1, Key: domain.Recorded.Task, Fold: fold,
 	Open: func(t Task) bool { return !t.Standing.Settled() },
 }
 

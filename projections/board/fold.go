@@ -12,8 +12,8 @@ import (
 	"github.com/turnlog/turnlog/domain/workspace"
 )
 
-// Fold is the whole model.
-func Fold(t Task, r domain.Recorded) Task {
+// fold is the whole model.
+func fold(t Task, r domain.Recorded) Task {
 	switch e := r.Event.(type) {
 	case task.Created:
 		t = Task{Created: e, TextAt: r.Position, Standing: run.FirstStanding(e.Deps)}

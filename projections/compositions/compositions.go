@@ -13,7 +13,7 @@ import (
 
 // Table has a row for each composition, by its scope. The open ones are not deleted, or have a turn to end.
 var Table = projections.Table[Composition]{
-	Name: "compositions", Version: 1, Key: key, Fold: Fold,
+	Name: "compositions", Version: 1, Key: key, Fold: fold,
 	Open: func(c Composition) bool {
 		_, working := c.Working()
 		return c.Exists() || working
@@ -36,8 +36,8 @@ func key(r domain.Recorded) string {
 	return ""
 }
 
-// Fold is the whole model.
-func Fold(c Composition, r domain.Recorded) Composition {
+// fold is the whole model.
+func fold(c Composition, r domain.Recorded) Composition {
 	switch e := r.Event.(type) {
 	case conversation.Opened:
 		c.Session, c.Agent = e.ID, e.Agent.Name

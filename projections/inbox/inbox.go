@@ -11,7 +11,7 @@ import (
 
 // Table has a row for each decision. The open ones wait for a person.
 var Table = projections.Table[Decision]{
-	Name: "inbox", Version: 1, Key: key, Fold: Fold,
+	Name: "inbox", Version: 1, Key: key, Fold: fold,
 	Open: func(d Decision) bool { return d.State == Open },
 }
 
@@ -44,8 +44,8 @@ func key(r domain.Recorded) string {
 	return ""
 }
 
-// Fold is the whole model.
-func Fold(d Decision, r domain.Recorded) Decision {
+// fold is the whole model.
+func fold(d Decision, r domain.Recorded) Decision {
 	switch e := r.Event.(type) {
 	case conversation.DecisionRequested:
 		d = Decision{DecisionRequested: e, State: Open, Turn: r.Turn, Time: r.Time, QuestionAt: r.Position}

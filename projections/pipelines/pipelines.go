@@ -12,7 +12,7 @@ import (
 )
 
 // Table has a row for each session, even a discarded one. The open ones wait for tasks on the board.
-var Table = projections.Table[Row]{Name: "pipelines", Version: 1, Key: key, Fold: Fold, Open: Row.OnBoard}
+var Table = projections.Table[Row]{Name: "pipelines", Version: 1, Key: key, Fold: fold, Open: Row.OnBoard}
 
 // Row is a session, with its last event.
 type Row struct {
@@ -28,8 +28,8 @@ func key(r domain.Recorded) string {
 	return ""
 }
 
-// Fold is the whole model.
-func Fold(row Row, r domain.Recorded) Row {
+// fold is the whole model.
+func fold(row Row, r domain.Recorded) Row {
 	switch kind, _, _ := strings.Cut(r.Stream, "/"); kind {
 	case "pipeline":
 		row.State = pipeline.Evolve(row.State, r)

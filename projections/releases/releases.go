@@ -10,7 +10,7 @@ import (
 )
 
 // Table has a row for each published item, by type/name.
-var Table = projections.Table[Versions]{Name: "releases", Version: 1, Key: key, Fold: Fold}
+var Table = projections.Table[Versions]{Name: "releases", Version: 1, Key: key, Fold: fold}
 
 // Versions are an item's, the newest first.
 type Versions []Version
@@ -28,7 +28,7 @@ func key(r domain.Recorded) string {
 	return ""
 }
 
-// Fold is the whole model.
-func Fold(versions Versions, r domain.Recorded) Versions {
+// fold is the whole model.
+func fold(versions Versions, r domain.Recorded) Versions {
 	return append(Versions{{published.Item{Released: r.Event.(published.Released), At: r.Position}, r.Time}}, versions...)
 }

@@ -17,7 +17,7 @@ import (
 
 // Table has a row for each run. The open ones may have work to do.
 var Table = projections.Table[Run]{
-	Name: "run_summary", Version: 1, Key: key, Fold: Fold,
+	Name: "run_summary", Version: 1, Key: key, Fold: fold,
 	Open: func(r Run) bool { return !r.Status.Ended() || len(r.Underway) > 0 || r.Baseline == run.Trying },
 }
 
@@ -64,8 +64,8 @@ type LastEvent struct {
 	Kind, Task, Text string
 }
 
-// Fold is the whole model.
-func Fold(s Run, r domain.Recorded) Run {
+// fold is the whole model.
+func fold(s Run, r domain.Recorded) Run {
 	switch e := r.Event.(type) {
 	case run.Started:
 		s = Run{Started: e, Tasks: len(e.Graph), StartedAt: r.Time}

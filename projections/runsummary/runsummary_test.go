@@ -33,21 +33,21 @@ func TestTheWordingOfTheLastEvent(t *testing.T) {
 	} {
 		name, _ := event.Type()
 		entry := domain.Entry{Stream: "task/r1.E1", Scope: "r1", Type: name, Time: now}
-		assert.Equal(t, want, Fold(Run{}, domain.Recorded{Entry: entry, Event: event}).LastEvent.Text)
+		assert.Equal(t, want, fold(Run{}, domain.Recorded{Entry: entry, Event: event}).LastEvent.Text)
 	}
 	assert.Equal(t, "run.paused", Describe(domain.Recorded{Entry: domain.Entry{Stream: "run/r1", Scope: "r1", Type: "run.paused"}, Event: run.WasPaused{}}))
 }
 
 func TestDecisionsAndUsageAddUp(t *testing.T) {
 	asked := conversation.DecisionRequested{}
-	summary := domaintest.Given(t, Fold, run.Started{}, asked, asked, asked, conversation.DecisionAnswered{}, conversation.DecisionWithdrawn{},
+	summary := domaintest.Given(t, fold, run.Started{}, asked, asked, asked, conversation.DecisionAnswered{}, conversation.DecisionWithdrawn{},
 		conversation.UsageReported{Usage: agent.Usage{TotalTokens: 300}}, conversation.UsageReported{Usage: agent.Usage{TotalTokens: 700}}).State
 	assert.Equal(t, 1, summary.PendingDecisions)
 	assert.Equal(t, &agent.Usage{TotalTokens: 1000}, summary.Usage)
 }
 
 func TestAKilledRunStaysOpenUntilItsTasksHaveStopped(t *testing.T) {
-	killed := domaintest.Given(t, Fold, run.Started{}, run.TaskMoved{Task: "a", Standing: run.Standing{State: run.Working}}, run.WasKilled{})
+	killed := domaintest.Given(t, fold, run.Started{}, run.TaskMoved{Task: "a", Standing: run.Standing{State: run.Working}}, run.WasKilled{})
 	assert.False(t, Table.Open(killed.And(run.TaskMoved{Task: "a", Standing: run.Standing{State: run.Pending}}).State))
 	assert.True(t, Table.Open(killed.State))
 }

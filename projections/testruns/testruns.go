@@ -13,7 +13,7 @@ import (
 
 // Table has a row for each test run. The open ones have not been deleted.
 var Table = projections.Table[TestRun]{
-	Name: "test_runs", Version: 1, Key: key, Fold: Fold,
+	Name: "test_runs", Version: 1, Key: key, Fold: fold,
 	Open: func(t TestRun) bool { return !t.Deleted },
 }
 
@@ -41,7 +41,7 @@ func key(r domain.Recorded) string {
 	return ""
 }
 
-// Fold is the whole model.
-func Fold(t TestRun, r domain.Recorded) TestRun {
+// fold is the whole model.
+func fold(t TestRun, r domain.Recorded) TestRun {
 	return TestRun{testrun.Evolve(t.State, r), cmp.Or(t.By, r.Actor.ID)}
 }

@@ -50,11 +50,11 @@ func (b Block) Fit(size Size) Block {
 // OnClick makes a click anywhere in the block send a message.
 func (b Block) OnClick(message any) Block {
 	size := b.Size()
-	return b.OnClickIn(image.Rect(0, 0, size.W, size.H), message)
+	return b.onClickIn(image.Rect(0, 0, size.W, size.H), message)
 }
 
-// OnClickIn makes a click in an area send a message. Of areas that overlap, the last wins.
-func (b Block) OnClickIn(area image.Rectangle, message any) Block {
+// onClickIn makes a click in an area send a message. Of areas that overlap, the last wins.
+func (b Block) onClickIn(area image.Rectangle, message any) Block {
 	b.zones = append(slices.Clip(b.zones), zone{area, message})
 	return b
 }

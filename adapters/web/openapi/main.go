@@ -1,4 +1,5 @@
 // Command openapi prints the API's description without a server, for the web app's types.
+// It is a tool of the build, and no part of the product.
 package main
 
 import (

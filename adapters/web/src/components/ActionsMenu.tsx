@@ -4,7 +4,7 @@ import type { ReactElement } from "react";
 import { useNarrow } from "../lib/hooks";
 import css from "./ActionsMenu.module.css";
 
-export interface Action {
+interface Action {
   label: string;
   icon: LucideIcon;
   danger?: boolean;

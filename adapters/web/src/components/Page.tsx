@@ -38,7 +38,7 @@ export function Page({ title, parent, status, actions, children }: PageProps) {
   );
 }
 
-export interface Tab {
+interface Tab {
   /** The last part of its address. The first tab may have none. */
   name: string;
   label: string;

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import css from "./RevisionList.module.css";
 import type { Tone } from "./States";
 
-export interface Revision {
+interface Revision {
   id: string;
   title: string;
   remark: string;

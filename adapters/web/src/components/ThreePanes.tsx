@@ -8,7 +8,7 @@ import { IconButton } from "./IconButton";
 import { Fill, TabRow } from "./Page";
 import css from "./Panes.module.css";
 
-export interface Pane {
+interface Pane {
   /** Its name in the address, as `?pane=`. */
   id: string;
   title: string;

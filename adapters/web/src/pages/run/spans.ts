@@ -10,7 +10,7 @@ export const kinds = {
 } satisfies Record<string, { label: string; tone: Tone }>;
 
 /** A stretch of time in which a task's agent or gate was at work. */
-export interface Span {
+interface Span {
   id: number;
   kind: keyof typeof kinds;
   label: string;
