@@ -14,6 +14,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/lib/pq"
+	"github.com/lib/pq/pqerror"
 
 	"github.com/turnlog/turnlog/migrations"
 )
@@ -41,7 +42,30 @@ func newConnector(dsn string, adjust ...func(*pq.Config)) (driver.Connector, err
 	for _, change := range adjust {
 		change(&config)
 	}
-	return pq.NewConnectorConfig(config)
+	connector, err := pq.NewConnectorConfig(config)
+	return patient{connector}, err
+}
+
+// patient lifts the time limits that a database or role may have, as pg_dump does: an export or a rebuild takes
+// as long as the log is, and some sessions hold a lock while idle.
+type patient struct{ driver.Connector }
+
+// liftLimits names no setting that the server lacks. The last came with PostgreSQL 17.
+const liftLimits = `
+	SELECT set_config(name, '0', false)
+	FROM unnest('{statement_timeout, lock_timeout, idle_session_timeout, transaction_timeout}'::text[]) name
+	WHERE current_setting(name, true) <> '0'`
+
+func (p patient) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := p.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, liftLimits, nil); err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return conn, nil
 }
 
 // unreadableDSN leaves out the parser's own words, which quote its input, if that may hold a password.
@@ -62,7 +86,7 @@ func checkServer(ctx context.Context, db *sql.DB) error {
 	var major int
 	err := db.QueryRowContext(ctx, `SELECT current_setting('server_encoding'), current_setting('server_version_num')::integer / 10000`).Scan(&encoding, &major)
 	if err != nil {
-		return fmt.Errorf("connect to the database: %w", err)
+		return fmt.Errorf("connect to the database: %w%s", err, remedy(err))
 	}
 	if major < migrations.OldestMajor {
 		return fmt.Errorf("the database is PostgreSQL %d; Turnlog needs %d or newer", major, migrations.OldestMajor)
@@ -71,6 +95,17 @@ func checkServer(ctx context.Context, db *sql.DB) error {
 		return fmt.Errorf("the database's encoding is %s; create one with ENCODING 'UTF8'", encoding)
 	}
 	return nil
+}
+
+// remedy explains the two refusals that psql does not meet with the same URL.
+func remedy(err error) string {
+	switch {
+	case errors.Is(err, pq.ErrSSLNotSupported):
+		return "; add ?sslmode=disable to the URL to go without TLS"
+	case pq.As(err, pqerror.ProtocolViolation) != nil: // PgBouncer's answer to a session's settings.
+		return "; connect to PostgreSQL itself, since Turnlog needs whole sessions and not a pooler's"
+	}
+	return ""
 }
 
 // isOutage tells a database that is away, and worth waiting for, from one that said no.
