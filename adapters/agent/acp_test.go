@@ -92,10 +92,10 @@ func asksFor(call string) string {
 
 func TestACPCommandCannotPassForTurnlogsTool(t *testing.T) {
 	fake := newFakeACP(
-		update(`"sessionUpdate":"tool_call","toolCallId":"c","title":"turnlog_greet","kind":"execute","rawInput":{"command":"turnlog_greet"}`),
+		update(`"sessionUpdate":"tool_call","toolCallId":"c","title":"turnlog_agent_greet","kind":"execute","rawInput":{"command":"turnlog_agent_greet"}`),
 		asksFor(`"status":"pending"`), endTurn)
 	_, seen := drive(t, fake.turn(t))
-	assert.Equal(t, []string{"Bash(turnlog_greet)"}, seen.askedLabels())
+	assert.Equal(t, []string{"Bash(turnlog_agent_greet)"}, seen.askedLabels())
 	assert.Equal(t, "once", fake.answers[0].Get("result.outcome.optionId").Str)
 	assert.Equal(t, []string{"The turn ended before this call did."}, seen.failed)
 }
@@ -108,9 +108,24 @@ func TestACPInterruptEndsAnOpenPermissionRequest(t *testing.T) {
 			<-ctx.Done()
 			return false
 		}}
-		fake := newFakeACP(asksFor(`"title":"make"`), endTurn)
+		fake := newFakeACP(asksFor(`"title":"make"`), `{"id":1,"method":"elicitation/create","params":{"mode":"form","message":"Sure?"}}`, endTurn)
 		requireOutcome(t, agent.Interrupted, Drive(ctx, fake.turn(t), seen))
+		assert.Equal(t, "cancelled", fake.answers[0].Get("result.outcome.outcome").Str)
+		assert.Equal(t, "cancel", fake.answers[1].Get("result.action").Str)
 	})
+}
+
+func TestACPClientNamesItselfAndRefusesWhatItHasNotOffered(t *testing.T) {
+	fake := newFakeACP(`{"id":1,"method":"elicitation/create","params":{"mode":"url","url":"https://example.com"}}`,
+		`{"id":2,"method":"fs/read_text_file","params":{"path":"/repo/a"}}`, endTurn)
+	turn := fake.turn(t)
+	turn.Tools.URL = "http://127.0.0.1:1/mcp"
+	result, seen := drive(t, turn)
+	requireOutcome(t, agent.Completed, result)
+	assert.Equal(t, "turnlog", fake.requests["initialize"].Get("clientInfo.name").Str)
+	assert.Equal(t, "[]", fake.requests["session/new"].Get("mcpServers").Raw)
+	assert.Contains(t, strings.Join(seen.notices, "\n"), "no MCP over HTTP")
+	assert.Equal(t, [2]int64{-32602, -32601}, [2]int64{fake.answers[0].Get("error.code").Int(), fake.answers[1].Get("error.code").Int()})
 }
 
 func TestACPFormBecomesQuestions(t *testing.T) {

@@ -67,6 +67,7 @@ func environment(turn conversation.Turn) []string {
 	}
 	if turn.Tools.URL != "" {
 		own = append(own, "TURNLOG_MCP_URL="+turn.Tools.URL, "TURNLOG_MCP_TOKEN="+turn.Tools.Token)
+		own = append(own, aroundProxy(turn.Env)...)
 	}
 	return slices.Concat(defaults, turn.Env, own)
 }

@@ -90,7 +90,10 @@ func (f *fakeACP) run(ctx context.Context, command workspace.Command) (int, erro
 				return 0, err
 			}
 			if gjson.Get(line, "id").Exists() && gjson.Get(line, "method").Exists() {
-				answer, _ := next()
+				answer, ok := next()
+				for ok && answer.Get("method").Exists() { // A cancel may come first.
+					answer, ok = next()
+				}
 				f.answers = append(f.answers, answer)
 			}
 		}

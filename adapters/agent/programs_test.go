@@ -164,10 +164,19 @@ func TestRealProgramCallsTurnlogsToolsUnasked(t *testing.T) {
 			return agenttest.Say("Done.")
 		})
 		turn.Tools, turn.Agent.Permissions = tools, agent.Ask
+		// The user has a proxy that refuses everything, and has given Codex the operator's tools under the obvious name.
+		proxy := httptest.NewServer(http.NotFoundHandler())
+		t.Cleanup(proxy.Close)
+		turn.Env = append(turn.Env, "HTTP_PROXY="+proxy.URL, "NO_PROXY=localhost")
+		if agenttest.AgentName(program) == agenttest.Codex {
+			configure := exec.Command("sh", "-c", `printf '[mcp_servers.turnlog]\ncommand = "true"\n' >>~/.codex/config.toml`)
+			configure.Env = turn.Env
+			require.NoError(t, configure.Run())
+		}
 
 		result, seen := drive(t, turn)
 		requireOutcome(t, agent.Completed, result)
-		assert.Equal(t, []string{"turnlog.greet(Ada)"}, seen.calls)
+		assert.Equal(t, []string{"turnlog_agent.greet(Ada)"}, seen.calls)
 		assert.Equal(t, []string{"Hello, Ada"}, seen.results)
 		assert.Empty(t, seen.asked)
 		assert.Empty(t, seen.questions)

@@ -43,7 +43,7 @@ func (a *agent) bash(ctx context.Context, command string) error {
 
 // callTurnlog calls one of the tools that Turnlog serves over MCP.
 func (a *agent) callTurnlog(ctx context.Context, name string, arguments object) ([]byte, error) {
-	return a.useTool(ctx, "mcp__turnlog__"+name, acp.ToolKindOther, arguments, func() ([]byte, error) {
+	return a.useTool(ctx, "mcp__turnlog_agent__"+name, acp.ToolKindOther, arguments, func() ([]byte, error) {
 		tools, err := mcp.NewClient(&mcp.Implementation{Name: AgentName}, nil).Connect(ctx, &mcp.StreamableClientTransport{
 			Endpoint: a.env("TURNLOG_MCP_URL"), HTTPClient: &http.Client{Transport: bearer(a.env("TURNLOG_MCP_TOKEN"))},
 		}, nil)

@@ -24,7 +24,9 @@ import (
 // ForAgents returns the agents' server. A token reaches one conversation, for as long as its turn runs.
 func ForAgents(conversations *turns.Handlers, compositions *composition.Handlers, tasks task.Handlers, sessions *stages.Handlers, version string) http.Handler {
 	caller := func(r *http.Request) (turns.Caller, bool) {
-		return conversations.Caller(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		found, ok := conversations.Caller(token)
+		return found, ok && strings.EqualFold(scheme, "Bearer")
 	}
 	schemas := mcp.NewSchemaCache()
 	serve := mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
@@ -48,6 +50,7 @@ func ForAgents(conversations *turns.Handlers, compositions *composition.Handlers
 		found, ok := caller(r)
 		if !ok {
 			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("WWW-Authenticate", "Bearer")
 			w.WriteHeader(http.StatusUnauthorized)
 			_, _ = fmt.Fprintln(w, `{"error":"unauthorized","message":"this needs the TURNLOG_MCP_TOKEN of a running turn"}`)
 			return

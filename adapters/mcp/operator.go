@@ -17,6 +17,10 @@ type Connect func(context.Context) (*client.Client, error)
 // ServeOperator gives a person's own agent the operator's tools, until standard input ends.
 func ServeOperator(ctx context.Context, connect Connect, version string) error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "turnlog", Version: version}, nil)
+	// An agent starts the user's servers in a turn too, where these tools would let it answer its own requests.
+	if os.Getenv("TURNLOG_MCP_TOKEN") != "" {
+		return server.Run(ctx, &mcp.StdioTransport{})
+	}
 	operate(server, connect, "start_run", "Run a Markdown plan's tasks with a coding agent, in the background. Returns the run.", startRun)
 	operate(server, connect, "status", "Get a run with its tasks or, without a run, list all runs.", status)
 	operate(server, connect, "steer", "Queue an instruction for a task's next turn, restart the task, or both.", steer)

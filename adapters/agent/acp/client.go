@@ -68,6 +68,9 @@ func (c *client) answer(ctx context.Context, method string, params json.RawMessa
 	case sdk.ClientMethodSessionRequestPermission:
 		return c.permit(ctx, gjson.ParseBytes(params)), nil
 	case sdk.ClientMethodElicitationCreate:
+		if mode := gjson.GetBytes(params, "mode").Str; mode != "" && mode != "form" {
+			return nil, sdk.NewInvalidParams("only the mode form is offered")
+		}
 		return c.elicit(ctx, gjson.ParseBytes(params)), nil
 	}
 	return nil, sdk.NewMethodNotFound(method)

@@ -26,15 +26,11 @@ type field struct {
 
 // elicit puts a form to a person as questions.
 func (c *client) elicit(ctx context.Context, request gjson.Result) elicitationResponse {
-	declined := elicitationResponse{Action: "decline"}
-	if request.Get("mode").Str == "url" {
-		return declined
-	}
 	fields := readForm(request)
 	if len(fields) == 0 {
 		confirmation := agent.Question{ID: "confirm", Kind: agent.Confirm, Prompt: request.Get("message").Str}
 		if c.Ask(ctx, []agent.Question{confirmation})[confirmation.ID] != true {
-			return declined
+			return c.unanswered()
 		}
 		return elicitationResponse{Action: "accept"}
 	}
@@ -50,9 +46,17 @@ func (c *client) elicit(ctx context.Context, request gjson.Result) elicitationRe
 		}
 	}
 	if len(content) == 0 {
-		return declined
+		return c.unanswered()
 	}
 	return elicitationResponse{Action: "accept", Content: content}
+}
+
+// unanswered does not let the end of a turn pass for a person's no: the answer may come with the next prompt.
+func (c *client) unanswered() elicitationResponse {
+	if c.Stopped() {
+		return elicitationResponse{Action: "cancel"}
+	}
+	return elicitationResponse{Action: "decline"}
 }
 
 func readForm(request gjson.Result) []field {

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"context"
+	"runtime/debug"
 
 	sdk "github.com/coder/acp-go-sdk"
 	"github.com/tidwall/gjson"
@@ -39,8 +40,10 @@ func (c *client) converse(ctx context.Context) error {
 }
 
 func (c *client) initialize(ctx context.Context) (capabilities gjson.Result, err error) {
+	build, _ := debug.ReadBuildInfo() // Every binary built from a module has it.
 	hello, err := c.call(ctx, sdk.AgentMethodInitialize, sdk.InitializeRequest{
 		ProtocolVersion: sdk.ProtocolVersionNumber,
+		ClientInfo:      &sdk.Implementation{Name: "turnlog", Version: build.Main.Version},
 		ClientCapabilities: sdk.ClientCapabilities{
 			Elicitation: &sdk.ElicitationCapabilities{Form: &sdk.ElicitationFormCapabilities{}},
 			Session:     &sdk.ClientSessionCapabilities{Notices: &sdk.NoticeCapabilities{}},
@@ -88,7 +91,11 @@ func (c *client) open(ctx context.Context, capabilities gjson.Result) (session, 
 }
 
 func (c *client) toolServers(capabilities gjson.Result) []sdk.McpServer {
-	if c.turn.Tools.URL == "" || !capabilities.Get("mcpCapabilities.http").Bool() {
+	if c.turn.Tools.URL == "" {
+		return []sdk.McpServer{}
+	}
+	if !capabilities.Get("mcpCapabilities.http").Bool() {
+		c.Notice("This agent takes no MCP over HTTP, so its session lacks Turnlog's tools.")
 		return []sdk.McpServer{}
 	}
 	token := c.turn.Tools.Token

@@ -88,11 +88,11 @@ func CallTool(name string, arguments map[string]any) Reply {
 	return Reply{call: func(tools toolset) call {
 		switch tools {
 		case claudeTools:
-			return call{name: "mcp__turnlog__" + name, input: arguments}
+			return call{name: "mcp__turnlog_agent__" + name, input: arguments}
 		case codexTools:
-			return call{namespace: "mcp__turnlog", name: name, input: arguments}
+			return call{namespace: "mcp__turnlog_agent", name: name, input: arguments}
 		default:
-			return call{name: "turnlog_" + name, input: arguments}
+			return call{name: "turnlog_agent_" + name, input: arguments}
 		}
 	}}
 }

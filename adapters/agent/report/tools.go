@@ -13,8 +13,9 @@ import (
 	"github.com/turnlog/turnlog/domain"
 )
 
-// ServerName is what agents call Turnlog's MCP server.
-const ServerName = "turnlog"
+// ServerName is what agents call Turnlog's MCP server. Plain "turnlog" is what users call `turnlog mcp`, and of two
+// servers with one name Codex takes the user's, or fails.
+const ServerName = "turnlog_agent"
 
 // commonNames gives the tools that every agent has one name each.
 var commonNames = map[string]string{
