@@ -22,7 +22,7 @@ func (a *API) blame(ctx context.Context, in *struct {
 	Revision string `query:"rev" doc:"The branch or commit to read it in. Default: the file as it is."`
 },
 ) (*reply[client.Blame], error) {
-	if err := needAbsolute("file", in.File); err != nil {
+	if err := a.mayRead(ctx, "file", filepath.Clean(in.File)); err != nil {
 		return nil, err
 	}
 	if strings.ContainsRune(in.File+in.Revision, 0) {

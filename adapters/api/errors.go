@@ -14,6 +14,7 @@ import (
 	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/composition"
+	"github.com/turnlog/turnlog/domain/redact"
 	"github.com/turnlog/turnlog/domain/workspace"
 )
 
@@ -39,19 +40,22 @@ func (a *API) refusal(ctx context.Context, err error) *wireError {
 		return known
 	}
 	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
-		return withParticulars(&wireError{Status: statuses[refusal.Kind], Code: refusal.Code, Message: refusal.Message}, err)
+		return withParticulars(&wireError{Status: statuses[refusal.Kind], Code: refusal.Code, Message: masked(refusal.Message)}, err)
 	}
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
 		return byStatus(routing.Code, http.StatusText(routing.Code))
 	}
 	if ctx.Err() == nil {
-		a.Logger.Error("request failed", "error", err)
+		a.Logger.Error("request failed", "error", masked(err.Error()))
 	}
 	if errors.Is(err, commands.ErrLogFailed) {
 		return byStatus(http.StatusServiceUnavailable, err.Error())
 	}
-	return byStatus(http.StatusInternalServerError, err.Error())
+	return byStatus(http.StatusInternalServerError, masked(err.Error()))
 }
+
+// masked hides what looks like a key, since a message may quote git, a hook or a host.
+func masked(message string) string { return redact.New().String(message) }
 
 // withParticulars adds the fields that some refusals have beside their message.
 func withParticulars(refusal *wireError, err error) *wireError {

@@ -67,7 +67,7 @@ func (a *API) verify(ctx context.Context, in *struct {
 ) (_ *reply[client.LogVerdict], err error) {
 	var anchors []audit.Anchor
 	if in.Repo != "" {
-		if err := needAbsolute("repo", in.Repo); err != nil {
+		if err := a.mayRead(ctx, "repo", in.Repo); err != nil {
 			return nil, err
 		}
 		// Before the snapshot, so that no commit is newer than it.

@@ -57,7 +57,7 @@ func (a *API) roots(ctx context.Context, in *plansOf) ([]string, error) {
 		found, err := a.project(ctx, &byID{in.Project})
 		return []string{found.Body.Path}, err
 	case in.Repo != "":
-		if err := needAbsolute("repo", in.Repo); err != nil {
+		if err := a.mayRead(ctx, "repo", in.Repo); err != nil {
 			return nil, err
 		}
 		root, err := git.Root(ctx, in.Repo, a.Env)

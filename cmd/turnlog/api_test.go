@@ -70,6 +70,10 @@ func TestEveryRouteNeedsTheTokenAndRefusesOtherSites(t *testing.T) {
 			assert.Equal(t, "403 foreign-host", u.http(method, path, "", "Host", "rebound.example").refusal(), path)
 		}
 	}
+	for _, path := range []string{"/mcp", "/metrics", "/healthz", "/readyz", "/sign-in", "/"} {
+		assert.Equal(t, "403 foreign-origin", u.http("GET", path, "", "Origin", "null").refusal(), path)
+		assert.Equal(t, "403 foreign-host", u.http("GET", path, "", "Host", "rebound.example").refusal(), path)
+	}
 	assert.Equal(t, 200, u.http("GET", "/healthz", "", "Authorization", "").status)
 	assert.Equal(t, 200, u.http("GET", "/api/v1/runs", "", "Origin", u.server().URL).status)
 }
