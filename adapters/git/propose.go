@@ -6,6 +6,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/turnlog/turnlog/commands/workspace"
@@ -38,6 +39,15 @@ func (c Checkouts) Propose(ctx context.Context, root string, p workspace.Proposa
 		return url, err
 	}
 	return "", domain.Conflict("pr-failed", "%s was pushed to %s, but gh opened no pull request: %s", p.Branch, remote, gist(said))
+}
+
+// Unpushed implements workspace.Checkouts.
+func (Checkouts) Unpushed(ctx context.Context, root, commit, branch string, env []string) int {
+	g := newGit(root, env)
+	remote, _ := g.pushRemote(ctx, branch)
+	out, _ := g.text(ctx, "rev-list", "--count", "refs/remotes/"+remote+"/"+branch+".."+commit, "--")
+	count, _ := strconv.Atoi(out)
+	return count
 }
 
 // pushRemote returns where git would push a branch, or else origin or the only remote.

@@ -54,11 +54,15 @@ func (a *app) reportCommand() *cobra.Command {
 func (a *app) prCommand() *cobra.Command {
 	propose := client.ProposeRun{Environment: shell()}
 	c := command("pr RUN", "Push a run's branch, and open a pull request with its report through gh", func(ctx context.Context, args []string) error {
+		before, err := fetch(ctx, a, (*client.Client).Run, args[0])
+		if err != nil {
+			return err
+		}
 		run, err := submit(ctx, a, (*client.Client).ProposeRun, args[0], propose)
 		if err != nil {
 			return err
 		}
-		a.say("%s", console.LeftOut(run, "pushed"))
+		a.say("%s%s", console.Warnings(run.Warnings[len(before.Warnings):]), console.LeftOut(run, "pushed"))
 		return a.print(run, console.Safe(run.PullRequest)+"\n")
 	})
 	c.Flags().StringVar(&propose.Into, "into", "", "the `branch` that it is for (default: the one that the run started from)")

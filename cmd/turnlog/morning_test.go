@@ -187,4 +187,12 @@ tool report_outcome '{"outcome":"done","note":"Ask @someone <img src=x>","manual
 	assert.Equal(t, u.git("rev-parse", "turnlog/r1"), u.git("-C", remote, "rev-parse", "turnlog/r1"))
 	assert.Equal(t, "pr\ncreate\n--head=turnlog/r1\n--base=trunk\n--title=Export\n--body-file=-\n--draft\n", u.note("arguments"))
 	assert.Equal(t, report, u.note("body"))
+
+	u.git("push", "origin", "trunk")
+	u.commit("private.txt", "not pushed\n")
+	assert.NotContains(t, u.turnlog(0, "pr", "r1"), "warning", "the run does not have that commit")
+	u.turnlog(0, "task", "skip", "r1.2")
+	u.commit("sync-1.txt", "for the gate\n")
+	u.turnlog(0, "sync", "r1")
+	assert.Contains(t, u.try("pr", "r1").stderr, "warning: the pull request also holds 2 commit(s)")
 }

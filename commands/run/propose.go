@@ -27,13 +27,16 @@ func (h *Handlers) Propose(ctx context.Context, id, into string, draft bool, env
 	ctx = commands.Unkeyed(context.WithoutCancel(ctx))
 	limited, cancel := context.WithTimeout(ctx, state.GateTimeout) // A pre-push hook may run the tests.
 	defer cancel()
+	into = recorded[0].Event.(run.ProposalStarted).Into
 	url, refusal := h.Checkouts.Propose(limited, state.Repository.Path, workspace.Proposal{
-		Branch: state.Repository.Branch, Into: recorded[0].Event.(run.ProposalStarted).Into,
+		Branch: state.Repository.Branch, Into: into,
 		Title: state.Title, Body: conversation.Shorten(report, maxProposal), Draft: draft || !state.AllSettled(),
 	}, env)
 	ended := run.ProposalEnded{URL: url}
 	if refusal != nil {
 		ended.Failure = refusal.Error()
+	} else {
+		ended.Unpushed = h.Checkouts.Unpushed(limited, state.Repository.Path, state.Base, into, env)
 	}
 	_, err = commands.Runs.Execute(ctx, h.Store, id, run.Note{Event: ended})
 	return errors.Join(refusal, err)

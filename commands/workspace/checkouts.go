@@ -28,6 +28,8 @@ type Checkouts interface {
 	Documents(ctx context.Context, root, commit string, plan Document, env []string) ([]Document, error)
 	// Propose pushes a branch and returns the address of its pull request, which it opens if there is none.
 	Propose(ctx context.Context, root string, proposal Proposal, env []string) (url string, err error)
+	// Unpushed counts what a commit has beyond a branch as its remote was last seen. It is 0 if that is unknown.
+	Unpushed(ctx context.Context, root, commit, branch string, env []string) int
 }
 
 // Document is a text for agents to read.

@@ -91,6 +91,9 @@ func fold(s Run, r domain.Recorded) Run {
 		s.BaselineAt = r.Position
 	case run.ProposalEnded:
 		s.PullRequest = cmp.Or(e.URL, s.PullRequest)
+		if warning := e.Warning(); warning != "" && !slices.Contains(s.Warnings, warning) {
+			s.Warnings = append(slices.Clip(s.Warnings), warning)
+		}
 	case task.Landed:
 		if e.Unverified {
 			s.Unverified++
