@@ -30,6 +30,10 @@ var sshOptions = []string{
 	"-o", "ControlMaster=no", "-o", "ServerAliveInterval=15", "-o", "ServerAliveCountMax=4", "-o", "ConnectTimeout=20",
 }
 
+// sshDefaults give way to the executor's options, but not to the user's configuration: a host that a person
+// lends their keys and screen to is not thereby one whose agents should have them.
+var sshDefaults = []string{"-o", "ForwardAgent=no", "-o", "ForwardX11=no"}
+
 // connect returns a link to agentctl there.
 func (m machine) connect(ctx context.Context, at site) (*link, error) {
 	l, err := m.shell(ctx, at)
@@ -50,7 +54,7 @@ func (m machine) shell(ctx context.Context, at site) (*link, error) {
 	case space.Container:
 		return engine(m).shell(ctx, at)
 	case space.SSH:
-		return startLink(m.Name, slices.Concat([]string{"ssh"}, sshOptions, m.Options, []string{"--", m.Host, "sh"}), m.env, func() {})
+		return startLink(m.Name, slices.Concat([]string{"ssh"}, sshOptions, m.Options, sshDefaults, []string{"--", m.Host, "sh"}), m.env, func() {})
 	}
 	return startLink(m.Name, m.Command, m.env, func() {})
 }

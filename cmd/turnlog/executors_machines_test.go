@@ -58,7 +58,7 @@ func (u *user) namedSSHHost(name string) *sshHost {
 	u.write(in("sshd_config"), fmt.Sprintf("HostKey %s\nAuthorizedKeysFile %s\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nSetEnv \"HOME=%s\"\n",
 		in("host"), in("user.pub"), h.home))
 	u.write(in("config"), fmt.Sprintf("Host *\nHostName 127.0.0.1\nPort %d\nHostKeyAlias box\nIdentityFile %s\nIdentitiesOnly yes\n"+
-		"UserKnownHostsFile %s\nGlobalKnownHostsFile /dev/null\nStrictHostKeyChecking no\nKexAlgorithms curve25519-sha256\n",
+		"UserKnownHostsFile %s\nGlobalKnownHostsFile /dev/null\nStrictHostKeyChecking no\nForwardAgent yes\nKexAlgorithms curve25519-sha256\n",
 		listener.Addr().(*net.TCPAddr).Port, in("user"), in("known_hosts")))
 	for _, key := range []string{"host", "user"} {
 		u.must("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", in(key))
@@ -166,4 +166,14 @@ pass_env = ['NOTES', 'TEST_BINARY']
 // containers lists the ids of those that match some filters.
 func (u *user) containers(filters ...string) []string {
 	return strings.Fields(u.must("podman", append([]string{"ps", "--all", "--quiet"}, filters...)...))
+}
+
+// keyAgent starts an ssh-agent without keys, and returns its socket.
+func (u *user) keyAgent() string {
+	need(u.T, "ssh-agent")
+	socket := filepath.Join(u.notes, "agent")
+	agent := u.command(u.Context(), "ssh-agent", "-D", "-a", socket)
+	require.NoError(u, agent.Start())
+	u.Cleanup(func() { _ = agent.Wait() })
+	return socket
 }

@@ -24,13 +24,13 @@ copy = ['.env']
 
 func TestARunOverSSH(t *testing.T) {
 	u := newUser(t)
-	u.env = append(u.env, "ONLY_HERE=private")
+	u.env = append(u.env, "ONLY_HERE=private", "SSH_AUTH_SOCK="+u.keyAgent())
 	u.agent("smith", "text", `
 case $turn in
 A.1) echo torn >torn.txt; setsid sleep 600 & echo $! >"$NOTES/child"; await never ;;
 A.2) sleep 600 & echo $! >"$NOTES/orphan"; await never ;;
 esac
-echo "$(pwd)|$(cat deps/lib .env)|$ONLY_HERE|$(git log -1 --format=%s)|$(git status --porcelain)" >"$NOTES/seen.$TURNLOG_TASK"
+echo "$(pwd)|$(cat deps/lib .env)|$ONLY_HERE$SSH_AUTH_SOCK|$(git log -1 --format=%s)|$(git status --porcelain)" >"$NOTES/seen.$TURNLOG_TASK"
 test -s .turnlog/plan.md
 echo shot >deps/shot.txt; tool attach_file '{"path": "deps/shot.txt"}'
 echo "my transcript" >>"$HARNESS_TRANSCRIPT_PATH"
