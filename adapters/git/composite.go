@@ -170,14 +170,20 @@ func (c *composite) Spare(ctx context.Context, paths []string) error {
 	return c.each(func(m *worktree) error { return m.Spare(ctx, c.pathsOf(m, paths)) })
 }
 
-func (c *composite) Remove(ctx context.Context) error {
+func (c *composite) Remove(ctx context.Context) (space.Trees, error) {
 	if strays := c.strays(); len(strays) > 0 {
-		return fmt.Errorf("it is kept, because %s lies outside every repository, and has not landed", strays[0])
+		return nil, fmt.Errorf("it is kept, because %s lies outside every repository, and has not landed", strays[0])
 	}
-	if err := c.each(func(m *worktree) error { return m.Remove(ctx) }); err != nil {
+	saved := space.Trees{}
+	err := c.each(func(m *worktree) error {
+		trees, err := m.Remove(ctx)
+		maps.Copy(saved, trees)
 		return err
+	})
+	if err != nil {
+		return saved, err
 	}
-	return errors.Join(unlink(c.alone), removeAll(c.Root()))
+	return saved, errors.Join(unlink(c.alone), removeAll(c.Root()))
 }
 
 func (c *composite) Survey(ctx context.Context, landed space.Commits) (all workspace.Remains, err error) {

@@ -114,36 +114,40 @@ func (w *worktree) record(common string) string {
 	return ""
 }
 
-func (w *worktree) Remove(ctx context.Context) error {
+func (w *worktree) Remove(ctx context.Context) (saved space.Trees, err error) {
 	if w.gitDir() != "" {
-		if err := w.withFiles(ctx, func(f files) error { return f.retire(ctx) }); err != nil {
+		err = w.withFiles(ctx, func(f files) (err error) {
+			saved, err = f.retire(ctx)
 			return err
-		}
+		})
 	} else if exists(w.file(readyFile)) && exists(w.Root()) {
-		return fmt.Errorf("git no longer knows %s, so its files cannot be saved", w.Root())
+		err = fmt.Errorf("git no longer knows %s, so its files cannot be saved", w.Root())
+	}
+	if err != nil {
+		return nil, err
 	}
 	if err := removeAll(w.Root()); err != nil {
-		return err
+		return saved, err
 	}
 	if err := w.repo.exclusively(ctx, func(_ git, common string) error { return w.forget(common) }); err != nil {
-		return err
+		return saved, err
 	}
-	return os.RemoveAll(w.state)
+	return saved, os.RemoveAll(w.state)
 }
 
 // retire saves the files, and gives the worktree up only if that has saved all the work in it.
-func (f files) retire(ctx context.Context) error {
+func (f files) retire(ctx context.Context) (space.Trees, error) {
 	snapshot, err := f.snapshot(ctx, "last", f.rescue)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if unsaved := snapshot.Unsaved(); len(unsaved) > 0 {
-		return fmt.Errorf("it is kept, because git cannot save %s (%s), which has not landed", unsaved[0].Path, unsaved[0].Reason)
+		return nil, fmt.Errorf("it is kept, because git cannot save %s (%s), which has not landed", unsaved[0].Path, unsaved[0].Reason)
 	}
 	if changed, err := f.changedSubmodules(ctx, "normal"); err != nil {
-		return err
+		return nil, err
 	} else if len(changed) > 0 {
-		return fmt.Errorf("it is kept, because it alone holds new files inside the submodule %s", changed[0])
+		return nil, fmt.Errorf("it is kept, because it alone holds new files inside the submodule %s", changed[0])
 	}
-	return os.Remove(f.file(readyFile))
+	return snapshot.Trees, os.Remove(f.file(readyFile))
 }

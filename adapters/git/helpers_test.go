@@ -114,3 +114,8 @@ func refusal(t *testing.T, err error) *domain.Refusal {
 	require.ErrorAs(t, err, &refused)
 	return refused
 }
+
+func remove(t *testing.T, w workspace.Workspace) error {
+	_, err := w.Remove(t.Context())
+	return err
+}

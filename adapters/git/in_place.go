@@ -171,9 +171,9 @@ func (w *inPlace) Advance(ctx context.Context, from, to space.Commits) error {
 func (w *inPlace) ShareInstall(context.Context, string, string) {}
 func (w *inPlace) BorrowInstall(context.Context, string) bool   { return false }
 
-func (w *inPlace) Remove(ctx context.Context) error {
+func (w *inPlace) Remove(ctx context.Context) (space.Trees, error) {
 	if err := cmp.Or(w.recover(ctx), ctx.Err()); err != nil {
-		return err
+		return nil, err
 	}
 	entries, _ := os.ReadDir(w.links)
 	for _, entry := range entries {

@@ -30,7 +30,7 @@ func (w *worktree) Discard(ctx context.Context, landed space.Commits) error {
 	commit := landed[w.repository.ID]
 	spent, err := w.holdsOnly(ctx, commit)
 	if spent {
-		err = w.Remove(ctx)
+		_, err = w.Remove(ctx)
 	}
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func TestLeftovers(t *testing.T) {
 		require.NoError(t, w.Restore(t.Context(), w.base, space.Trees(w.base)))
 		commit := w.land("echo work >a")
 		w.sh(w.Root(), "echo late >mine")
-		require.NoError(t, w.Remove(t.Context()))
+		require.NoError(t, remove(t, w))
 		_, refs := w.collect(commit)
 		assert.Equal(t, "r1.1/displaced r1.1/last", refs)
 	})

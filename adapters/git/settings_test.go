@@ -89,7 +89,7 @@ other=$(git rev-parse HEAD); git checkout -q --detach run; ! git cherry-pick $ot
 			commits, _, err := task.Commit(ctx, workspace.Draft{Base: onto, Trees: after.Trees, Message: message})
 			require.NoError(t, err)
 			require.NoError(t, task.Advance(ctx, onto, commits))
-			require.NoError(t, task.Remove(ctx))
+			require.NoError(t, remove(t, task))
 			_, err = Checkouts{f.runner}.MergeBranch(ctx, f.repo, "run", "trunk", f.env)
 			require.NoError(t, err)
 
@@ -120,7 +120,7 @@ done`)
 	near := f.create("r1.2")
 	f.sh(f.dir, "rm ran")
 	near.turn("echo newer >a")
-	require.NoError(t, near.Remove(t.Context()))
+	require.NoError(t, remove(t, near))
 	assert.NoFileExists(t, filepath.Join(f.dir, "ran"), "to save files")
 }
 

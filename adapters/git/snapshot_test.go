@@ -39,7 +39,7 @@ func TestASnapshotNeedsNoHookOrIdentityAndSurvivesGarbageCollection(t *testing.T
 rm ~/.gitconfig; git config user.useConfigOnly true; git config core.ignoreStat true`)
 	task := f.create("r1.1")
 	first, second := task.turn("echo ONE >a"), task.turn("echo 1ne >a") // The same size, in the same second.
-	require.NoError(t, task.Remove(t.Context()))
+	require.NoError(t, remove(t, task))
 	assert.Equal(t, "ONE\n1ne", f.sh(f.repo, fmt.Sprintf("rm .git/hooks/ref*; git gc -q --prune=now; git show %s:a %s:a", first.Trees["p"], second.Trees["p"])))
 }
 
@@ -50,7 +50,7 @@ func TestWhatASnapshotLeavesOutIsNamedAndNeverRemoved(t *testing.T) {
 	after := task.turn(`echo x >x.log; dd if=/dev/null of=big bs=1 seek=105000000 2>/dev/null; git init -q inner`)
 	assert.Equal(t, before.Trees, after.Trees)
 	assert.Equal(t, []space.Omission{{Repository: "p", Path: "big", Reason: "oversized"}, {Repository: "p", Path: "inner/", Reason: "nested-repository"}, {Repository: "p", Path: "x.log", Reason: "ignored"}}, after.LeftOut)
-	assert.ErrorContains(t, task.Remove(t.Context()), "big")
+	assert.ErrorContains(t, remove(t, task), "big")
 	assert.FileExists(t, filepath.Join(task.Root(), "big"))
 }
 
@@ -113,8 +113,8 @@ func TestWorktreesComeAndGoInParallelAndLeaveTheUsersOwnAlone(t *testing.T) {
 		all.Go(func() {
 			task := f.create(fmt.Sprint("r1.", i))
 			f.sh(task.Root(), `test -f d/b; ln -s ~/outside link; mkdir -p cache/x; touch cache/x/y; chmod -R a-w cache`)
-			assert.NoError(t, task.Remove(t.Context()))
-			assert.NoError(t, task.Remove(t.Context()))
+			assert.NoError(t, remove(t, task))
+			assert.NoError(t, remove(t, task))
 			assert.NoDirExists(t, task.Root())
 		})
 	}
@@ -148,8 +148,8 @@ git commit -qm Submodules; git branch -f run; git submodule -q deinit lack; rm -
 	assert.Contains(t, clean.warnings[0], "submodule lack")
 
 	assert.Equal(t, "a", f.sh(f.repo, "git diff-tree --no-commit-id --name-only "+clean.land("echo x >a")))
-	require.NoError(t, clean.Remove(t.Context()))
+	require.NoError(t, remove(t, clean))
 	f.sh(edited.Root(), "echo x >have/a")
-	assert.ErrorContains(t, edited.Remove(t.Context()), "have/ (edited-submodule)")
+	assert.ErrorContains(t, remove(t, edited), "have/ (edited-submodule)")
 	assert.Equal(t, config, f.sh(f.repo, "test -f have/a; cat .git/config"))
 }

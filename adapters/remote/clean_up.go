@@ -76,12 +76,13 @@ func (w *farWorkspace) clearEverywhere(ctx context.Context, at site) (err error)
 	return err
 }
 
-func (w *farWorkspace) Remove(ctx context.Context) error {
-	if err := w.Workspace.Remove(ctx); err != nil {
-		return err
+func (w *farWorkspace) Remove(ctx context.Context) (space.Trees, error) {
+	saved, err := w.Workspace.Remove(ctx)
+	if err != nil {
+		return saved, err
 	}
 	_ = w.clear(ctx, w.machine.Executor, w.site) // It holds no work, and goes with the rest when the run ends.
-	return os.RemoveAll(w.state)
+	return saved, os.RemoveAll(w.state)
 }
 
 // DropInstalls removes all that the run has there. A task that goes on later gets a new copy.

@@ -49,7 +49,10 @@ func TestARunComesBackByItself(t *testing.T) {
 			pid := u.note("pid.1.1")
 			u.until("the agent's child to die with it", func() bool { return !alive(pid) })
 		},
-		"after the server is stopped": func(u *user) { u.turnlog(0, "stop") },
+		"after the server is stopped": func(u *user) {
+			u.turnlog(0, "stop")
+			assert.False(u, alive(u.note("pid.1.1")), "stop returns only once the agent's children are gone")
+		},
 		"after PostgreSQL is killed": func(u *user) {
 			pid, err := strconv.Atoi(u.postmaster())
 			require.NoError(u, err)
@@ -67,6 +70,7 @@ func TestARunComesBackByItself(t *testing.T) {
 			assert.Equal(t, []string{"1 COMMITTED 2"}, states(u.run(0, "wait", "r1")))
 			assert.Equal(t, "1\n2", u.git("show", "turnlog/r1:turns"))
 			assert.Contains(t, u.note("1.2"), "stopped before it finished")
+			assert.Contains(t, string(u.events("dispatch.done")[0].Data), `"interrupted"`)
 			assert.False(t, alive(pid))
 		})
 	}

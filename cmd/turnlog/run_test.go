@@ -183,7 +183,9 @@ func TestOddRepositoriesWorkOrAreRefusedByName(t *testing.T) {
 	plan := u.plan("1")
 
 	u.git("init", filepath.Join(u.notes, "empty"))
-	assert.Contains(t, u.turnlog(1, "run", plan, "--repo", filepath.Join(u.notes, "empty")), "commit")
+	assert.Contains(t, u.turnlog(1, "run", plan, "--repo", filepath.Join(u.notes, "empty")), "make an initial commit first")
+	assert.Empty(t, u.git("-C", filepath.Join(u.notes, "empty"), "for-each-ref"))
+	assert.Empty(t, u.events("project.added"))
 	assert.Contains(t, u.turnlog(1, "run", plan, "--repo", u.notes), "git repository")
 	assert.Contains(t, u.turnlog(1, "run", plan, "--agent", "nobody"), "nobody")
 	assert.Empty(t, asJSON[[]client.RunSummary](u, 0, "runs"))
@@ -222,6 +224,7 @@ func TestATalkativeAgentCostsAtMostFourEventsASecond(t *testing.T) {
 		said.WriteString(event.Body)
 	}
 	assert.Equal(t, 40, strings.Count(said.String(), "\n500\n"))
+	assert.Less(t, said.Len(), 40*1892+10, "no event repeats what an earlier one holds")
 }
 
 func TestASecretAddedToACopiedFileDuringARunIsMaskedToo(t *testing.T) {

@@ -131,7 +131,7 @@ func (e *Engine) tidy(ctx context.Context, session pipeline.Session) error {
 	if err != nil {
 		return err
 	}
-	if err := e.workspace(session.State, environment.Shell).Remove(ctx); commands.IsFinal(ctx, err) {
+	if _, err := e.workspace(session.State, environment.Shell).Remove(ctx); commands.IsFinal(ctx, err) {
 		e.logger.Warn("a session's worktree stays", "session", session.ID, "error", err)
 	}
 	return nil

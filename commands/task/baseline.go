@@ -43,7 +43,7 @@ func (h Handlers) TryBaseline(ctx context.Context, id string, changed <-chan str
 	} else if failure != nil {
 		end = run.EndBaseline{Failure: failure.Error()}
 	}
-	_ = b.workspace.Remove(ctx) // It holds no work, and a later try can use one that is left.
+	_, _ = b.workspace.Remove(ctx) // It holds no work, and a later try can use one that is left.
 	_, err = h.Store.Execute(ctx, func(w *commands.Work) {
 		commands.Runs.Open(w, id).Decide(end)
 		if b.canMove(failure) {

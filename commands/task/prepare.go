@@ -3,6 +3,8 @@ package task
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/turnlog/turnlog/domain/task"
 	space "github.com/turnlog/turnlog/domain/workspace"
@@ -73,10 +75,29 @@ func (j job) restore(ctx context.Context) error {
 }
 
 func (j job) cleanUp(ctx context.Context) error {
-	if err := j.workspace.Remove(ctx); err != nil {
-		return fmt.Errorf("remove the worktree: %w", err)
+	saved, failure := j.workspace.Remove(ctx)
+	if err := j.offerBack(ctx, saved); err != nil {
+		return err
+	}
+	if failure != nil {
+		return fmt.Errorf("remove the worktree: %w", failure)
 	}
 	return j.note(ctx, task.CleanUp, task.WorkspaceRemoved{})
+}
+
+// offerBack tells of edits that came too late to land, and so are now only in a snapshot.
+func (j job) offerBack(ctx context.Context, saved space.Trees) error {
+	for _, id := range slices.Sorted(maps.Keys(saved)) {
+		if landed := j.Task.Trees[id]; j.Task.Commits != nil && landed != "" && saved[id] != landed {
+			err := j.decide(ctx, task.Caution{Warning: fmt.Sprintf(
+				"the worktree of %s held edits that did not land; `git diff-tree -p --binary %s %s | git apply` in a checkout of %s brings them back",
+				j.Task.ID, landed, saved[id], j.Run.Repository.Branch)})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (j job) holdsFiles(ctx context.Context) (bool, error) {

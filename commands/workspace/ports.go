@@ -42,7 +42,8 @@ type Workspace interface {
 	// ReadFile returns a plain file of at most limit bytes. No path or link leads out of the workspace.
 	ReadFile(ctx context.Context, path string, limit int64) ([]byte, error)
 	// Remove saves the files and then deletes the workspace. If it cannot save them, it deletes nothing.
-	Remove(ctx context.Context) error
+	// It returns what it saved, which is nothing if the workspace was gone already.
+	Remove(ctx context.Context) (saved workspace.Trees, err error)
 
 	// Heads returns where the landing branches stand.
 	Heads(ctx context.Context) (workspace.Commits, error)
