@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -57,19 +58,34 @@ func ReadCopied(repository space.Repository) (map[string][]byte, error) {
 	return contents, err
 }
 
-// copyFiles copies what globs name, except over what the commit has, and returns what it copied.
-func copyFiles(from, to string, globs []string) (copied []string, err error) {
-	names, err := matchFiles(from, globs)
+// isBehindTrackedLink tells a link that came with the checkout, which could lead to any file of the user's, from one that they made.
+func (g git) isBehindTrackedLink(ctx context.Context, name string) bool {
+	for ; name != "."; name = path.Dir(name) {
+		link := filepath.Join(g.dir, name)
+		if info, err := os.Lstat(link); err == nil && info.Mode().Type() == fs.ModeSymlink {
+			// From its own folder, which may be a submodule's, or in no repository.
+			if g.in(filepath.Dir(link)).do(ctx, "--literal-pathspecs", "ls-files", "--error-unmatch", "--", path.Base(name)) == nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// copyFiles copies the checkout's files that globs name, except over what the commit has, and returns what it copied.
+func (g git) copyFiles(ctx context.Context, to string, globs []string) (copied []string, err error) {
+	names, err := matchFiles(g.dir, globs)
 	if err != nil {
 		return nil, err
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return g.isBehindTrackedLink(ctx, name) })
 	root, err := os.OpenRoot(to)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = root.Close() }()
 	for _, name := range names {
-		switch err := copyFile(filepath.Join(from, name), root, name); {
+		switch err := copyFile(filepath.Join(g.dir, name), root, name); {
 		case err == nil:
 			copied = append(copied, name)
 		case !errors.Is(err, fs.ErrExist):

@@ -70,7 +70,7 @@ func (f files) fill(ctx context.Context, commit string) (warnings []string, err 
 		return nil, err
 	}
 	warnings = f.fillSubmodules(ctx)
-	copied, err := copyFiles(f.repository.Path, f.Root(), f.repository.Copy)
+	copied, err := f.repo.copyFiles(ctx, f.Root(), f.repository.Copy)
 	if err != nil {
 		return nil, err
 	}

@@ -153,3 +153,10 @@ git commit -qm Submodules; git branch -f run; git submodule -q deinit lack; rm -
 	assert.ErrorContains(t, remove(t, edited), "have/ (edited-submodule)")
 	assert.Equal(t, config, f.sh(f.repo, "test -f have/a; cat .git/config"))
 }
+
+func TestCopyFollowsOnlyTheUsersOwnLinks(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.repo, `mkdir ~/keys; echo private >~/keys/id; ln -s ~/keys/id file; ln -s ~/keys folder; git add .; git commit -qm Links; ln -s ~/keys/id .env`)
+	task := f.create("r1.1", "file", "folder/id", ".env") // The run's branch has neither link.
+	assert.Equal(t, ".env", f.sh(task.Root(), "grep -rl private . | cut -c3-"))
+}
