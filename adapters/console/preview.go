@@ -33,7 +33,7 @@ func Preview(p client.RunPreview) string {
 	}
 	add := func(name string, values ...string) {
 		for _, value := range slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" }) {
-			rows, name = append(rows, []string{"  " + name, Line(value, 400)}), ""
+			rows, name = append(rows, []string{"  " + name, whole(value)}), ""
 		}
 	}
 	if p.Reviewer != nil {
@@ -55,6 +55,9 @@ func Preview(p client.RunPreview) string {
 	return Line(p.Title, 200) + "\n" + Table(rows) + "\n" + plannedTasks(p) + "\n" + warningLines(p.Warnings) + ungated(p)
 }
 
+// whole cuts nothing off, since a preview is where a person sees what a stranger's plan would run.
+func whole(text string) string { return Line(text, 8*len(text)) }
+
 func binding(b client.Binding) string {
 	return Line(fmt.Sprintf("%s (%s, %s), %s", b.Name, b.Command[0], b.Protocol, cmp.Or(b.Model, "its default model")), 200)
 }
@@ -67,7 +70,7 @@ func plannedTasks(p client.RunPreview) string {
 			key, title = key+"…"+task.Items[len(task.Items)-1], task.Phase
 		}
 		if task.Lead == "" {
-			rows = append(rows, []string{"  " + key, Line(strings.Join(task.Deps, " "), 24), Line(title, 50), Line(cmp.Or(strings.Join(task.Gates, "; "), "none: unverified"), 400)})
+			rows = append(rows, []string{"  " + key, Line(strings.Join(task.Deps, " "), 24), Line(title, 50), whole(cmp.Or(strings.Join(task.Gates, "; "), "none: unverified"))})
 		}
 	}
 	return Table(rows)

@@ -104,3 +104,14 @@ func TestATurnGetsItsOwnToolsAsMCPSaysAndNotTheOperators(t *testing.T) {
 	_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "inbox"})
 	assert.ErrorContains(t, err, "unknown tool")
 }
+
+func TestADryRunShowsEveryCommandWhole(t *testing.T) {
+	u := newUser(t)
+	u.agent("a", "text", writeOwnFile)
+	long := strings.Repeat("true && ", 100)
+	u.write("turnlog.toml", "setup = '"+long+"touch set-up'")
+	u.write("plan.jsonl", `{"id": "a", "title": "One", "gates": ["`+long+`touch gate"]}`)
+	preview := u.turnlog(0, "run", "plan.jsonl", "--dry-run")
+	assert.Contains(t, preview, long+"touch set-up")
+	assert.Contains(t, preview, long+"touch gate")
+}
