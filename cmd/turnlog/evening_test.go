@@ -184,6 +184,7 @@ func TestWhatACommitHookRewritesIsGatedAgain(t *testing.T) {
 	u.write(".git/hooks/pre-commit", "#!/bin/sh\nsed -i.old s/implement/broken/ mode; date +%N >stamp; git add mode stamp; rm mode.old\n")
 	u.write("plan.md", "### Task 1: One\n\n```bash\ngit commit -m \"feat: the plan's words\"\n```\n")
 	assert.Equal(t, []string{"1 COMMITTED 2"}, states(u.run(0, "run", "plan.md", "--gate", "! grep -s broken mode")))
+	assert.Empty(t, u.task("r1.1").Warnings, "what the hook wrote the second time has landed too")
 	assert.Equal(t, "feat: the plan's words", u.git("log", "-1", "--format=%s", "turnlog/r1"))
 }
 

@@ -88,13 +88,18 @@ func (j job) cleanUp(ctx context.Context) error {
 // offerBack tells of edits that came too late to land, and so are now only in a snapshot.
 func (j job) offerBack(ctx context.Context, saved space.Trees) error {
 	for _, id := range slices.Sorted(maps.Keys(saved)) {
-		if landed := j.Task.Trees[id]; j.Task.Commits != nil && landed != "" && saved[id] != landed {
-			err := j.decide(ctx, task.Caution{Warning: fmt.Sprintf(
+		landed := j.Task.Commits[id]
+		if landed == "" {
+			continue
+		}
+		same, err := j.workspace.Same(ctx, map[string]string{id: landed}, map[string]string{id: saved[id]})
+		if err == nil && !same {
+			err = j.decide(ctx, task.Caution{Warning: fmt.Sprintf(
 				"the worktree of %s held edits that did not land; `git diff-tree -p --binary %s %s | git apply` in a checkout of %s brings them back",
 				j.Task.ID, landed, saved[id], j.Run.Repository.Branch)})
-			if err != nil {
-				return err
-			}
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
