@@ -62,7 +62,10 @@ func (a *app) prCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.say("%s%s", console.Warnings(run.Warnings[len(before.Warnings):]), console.LeftOut(run, "pushed"))
+		for _, warning := range run.Warnings[len(before.Warnings):] {
+			a.say("warning: %s\n", console.Safe(warning))
+		}
+		a.say("%s", console.LeftOut(run, "pushed"))
 		return a.print(run, console.Safe(run.PullRequest)+"\n")
 	})
 	c.Flags().StringVar(&propose.Into, "into", "", "the `branch` that it is for (default: the one that the run started from)")
