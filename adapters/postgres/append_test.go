@@ -72,22 +72,22 @@ func TestBadEntriesAreRefused(t *testing.T) {
 	t.Parallel()
 	log := newLog(t)
 	for complaint, spoil := range map[string]func(*domain.Entry){
-		"needs a stream": func(e *domain.Entry) { e.Stream = "" },
-		"out of range":   func(e *domain.Entry) { e.Schema = 1 << 40 },
-		"its body of":    func(e *domain.Entry) { e.Body = make([]byte, domain.MaxBody+1) },
-		"its data of":    func(e *domain.Entry) { e.Data = []byte("1" + strings.Repeat(" ", 8<<20)) },
-		"not JSON":       func(e *domain.Entry) { e.Data = []byte(`{`) },
-		"JSON in UTF-8":  func(e *domain.Entry) { e.Data = []byte("\"\xff\"") },
-		"without NUL":    func(e *domain.Entry) { e.Scope = "a\x00" },
-		"is not UTF-8":   func(e *domain.Entry) { e.Turn = "\xff" },
-		"at most 1024":   func(e *domain.Entry) { e.Key = strings.Repeat("k", 1025) },
+		"needs a stream":                  func(e *domain.Entry) { e.Stream = "" },
+		"out of range":                    func(e *domain.Entry) { e.Schema = 1 << 40 },
+		"body is over the limit of 8 MiB": func(e *domain.Entry) { e.Body = make([]byte, domain.MaxBody+1) },
+		"data, such as a run's settings, is over the limit of 8 MiB": func(e *domain.Entry) { e.Data = []byte("1" + strings.Repeat(" ", 8<<20)) },
+		"not JSON":      func(e *domain.Entry) { e.Data = []byte(`{`) },
+		"JSON in UTF-8": func(e *domain.Entry) { e.Data = []byte("\"\xff\"") },
+		"without NUL":   func(e *domain.Entry) { e.Scope = "a\x00" },
+		"is not UTF-8":  func(e *domain.Entry) { e.Turn = "\xff" },
+		"at most 1024":  func(e *domain.Entry) { e.Key = strings.Repeat("k", 1025) },
 	} {
 		_, err := log.Append(t.Context(), nil, []domain.Entry{entry("a"), with(entry("a"), spoil)})
 		require.ErrorContains(t, err, complaint)
 	}
 	largest := scoped("", make([]byte, domain.MaxBody))
 	_, err := log.Append(t.Context(), nil, slices.Repeat([]domain.Entry{largest}, 9))
-	require.ErrorContains(t, err, "together")
+	require.ErrorContains(t, err, "adds to the log is over the limit of 64 MiB")
 
 	assert.EqualValues(t, 2, add(t, log, largest)[0].Position)
 }
