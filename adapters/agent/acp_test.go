@@ -120,11 +120,10 @@ func TestACPClientNamesItselfAndRefusesWhatItHasNotOffered(t *testing.T) {
 		`{"id":2,"method":"fs/read_text_file","params":{"path":"/repo/a"}}`, endTurn)
 	turn := fake.turn(t)
 	turn.Tools.URL = "http://127.0.0.1:1/mcp"
-	result, seen := drive(t, turn)
+	result, _ := drive(t, turn)
 	requireOutcome(t, agent.Completed, result)
 	assert.Equal(t, "turnlog", fake.requests["initialize"].Get("clientInfo.name").Str)
 	assert.Equal(t, "[]", fake.requests["session/new"].Get("mcpServers").Raw)
-	assert.Contains(t, strings.Join(seen.notices, "\n"), "no MCP over HTTP")
 	assert.Equal(t, [2]int64{-32602, -32601}, [2]int64{fake.answers[0].Get("error.code").Int(), fake.answers[1].Get("error.code").Int()})
 }
 

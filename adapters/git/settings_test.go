@@ -180,11 +180,11 @@ chmod +x gpg`)
 
 func TestARepositoryOfAnotherUserIsRefusedInGitsWords(t *testing.T) {
 	f := newFixture(t)
-	foreign := append(f.env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1")
-	_, err := Checkouts{}.Inspect(t.Context(), f.repo, foreign)
+	f.env = append(f.env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1")
+	_, err := Checkouts{}.Inspect(t.Context(), f.repo, f.env)
 	assert.Contains(t, refusal(t, err).Message, "safe.directory")
 
-	f.env = append(foreign, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*")
+	f.env = append(f.env, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*")
 	assert.NotEmpty(t, f.create("r1.1").land("echo new >a"))
 }
 

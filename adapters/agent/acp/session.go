@@ -91,11 +91,7 @@ func (c *client) open(ctx context.Context, capabilities gjson.Result) (session, 
 }
 
 func (c *client) toolServers(capabilities gjson.Result) []sdk.McpServer {
-	if c.turn.Tools.URL == "" {
-		return []sdk.McpServer{}
-	}
-	if !capabilities.Get("mcpCapabilities.http").Bool() {
-		c.Notice("This agent takes no MCP over HTTP, so its session lacks Turnlog's tools.")
+	if c.turn.Tools.URL == "" || !capabilities.Get("mcpCapabilities.http").Bool() {
 		return []sdk.McpServer{}
 	}
 	token := c.turn.Tools.Token
