@@ -51,6 +51,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"[limits]\nretries = 1\u00a0":  ":2: this line has a no-break space (U+00A0)",
 		"setup = “make”":               ":1: this line has a typographic quote (U+201C)",
 		"\nsetup = 'caf\xe9'":          ":2: this line is not UTF-8",
+		`gates = ["a\u0000"]`:          `:1: gates holds \u0000`,
 		"My project\n":                 ":1: this is not TOML",
 		"[limits]\nidle_timeout = 30":  "such as",
 		strings.Repeat("#", maxSize+1): "larger than",

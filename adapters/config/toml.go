@@ -103,6 +103,9 @@ func (c *tomlCheck) pair(table place, node *unstable.Node) *savedtext.Fault {
 }
 
 func (c *tomlCheck) value(at place, node *unstable.Node) *savedtext.Fault {
+	if node.Kind == unstable.String && slices.Contains(node.Data, 0) {
+		return c.fault(at, `%s holds \u0000, which no command or path can; delete it`, at.name())
+	}
 	fault := c.fits(at, node.Kind)
 	for children := node.Children(); fault == nil && children.Next(); {
 		switch child := children.Node(); {
@@ -110,9 +113,10 @@ func (c *tomlCheck) value(at place, node *unstable.Node) *savedtext.Fault {
 			fault = c.pair(at, child)
 		case at.into.Kind() == reflect.Interface:
 			fault = c.value(at, child)
-		case child.Kind != unstable.String:
-			fault = c.fits(at, child.Kind)
-			fault = cmp.Or(fault, c.fits(at, unstable.Invalid)) // A list in a list.
+		case child.Kind == unstable.String:
+			fault = c.value(place{at.written, at.read, at.into.Elem(), at.offset}, child)
+		default:
+			fault = c.fits(at, unstable.Invalid)
 		}
 	}
 	return fault

@@ -29,9 +29,23 @@ func Read(r io.Reader) audit.Entries {
 	return func(yield func(domain.Entry, error) bool) {
 		lines := bufio.NewScanner(savedtext.NewReader(r))
 		lines.Buffer(make([]byte, bufferSize), maxLine+len("\n"))
+		lines.Split(splitLines())
 		if err := scan(lines, func(e domain.Entry) bool { return yield(e, nil) }); err != nil {
 			yield(domain.Entry{}, err)
 		}
+	}
+}
+
+// splitLines is bufio.ScanLines, which by itself would search a long line anew after each read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
 	}
 }
 

@@ -102,7 +102,7 @@ func FuzzFields(f *testing.F) {
 
 func FuzzJSONLines(f *testing.F) {
 	f.Add(`{"title":"Tea","shared":"Hot"}` + "\n" + `{"id":1,"gates":["make"],"wave":2}` + "\n\n" + `{"ID":"b","deps":[1],"done":true,"text":"é","own":null}`)
-	f.Add(`{"id":"a","deps":["b"],"files":["x"]}` + "\n" + `{"id":"b","deps":[],"approval":true,"commit":"m","prompt":"p"}`)
+	f.Add(`{"id":"a","deps":["b"],"files":["x"]}` + "\n" + `{"id":" b","deps":[],"approval":true,"commit":"m","prompt":"p"}`)
 	f.Fuzz(func(t *testing.T, source string) {
 		p, err := requireReadable(t, "plan.jsonl", source)
 		if err != nil {

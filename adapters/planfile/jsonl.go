@@ -111,6 +111,9 @@ func decodeRecord(line int, source string) (r record, keys []string, err error) 
 		}
 		return r, nil, plan.Problemf(line, "%v", err)
 	}
+	if strings.ContainsRune(strings.Join(slices.Concat(r.Gates, r.Files), "")+r.Title+r.Commit, 0) {
+		return r, nil, plan.Problemf(line, `the line holds \u0000, which no command, path or commit can; delete it`)
+	}
 	return r, keys, nil
 }
 

@@ -35,6 +35,7 @@ func TestRefusalsNameFileAndLine(t *testing.T) {
 		"plan.md:2: this line has a no-break space":          "{\"id\":1}\n{\"id\":\u00a02}",
 		"plan.md:1: this line has a typographic quote":       "{\"id\":“a”}",
 		"plan.md:1: the line has the key \"Gates\" twice":    `{"id":1,"gates":["a"],"Gates":[]}`,
+		`plan.md:1: the line holds \u0000`:                   `{"id":1,"gates":["make\u0000"]}`,
 		"plan.md:2: this line holds a NUL":                   "- [ ] a\n\x00",
 		"plan.md:1: it is larger than 8 MiB":                 strings.Repeat("a", 8<<20+1),
 		"plan.md:250001: the plan has more than 250000":      strings.Repeat("\n", 250_001),
