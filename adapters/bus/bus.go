@@ -17,6 +17,7 @@ import (
 
 	"github.com/turnlog/turnlog/adapters/postgres"
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/projections"
 )
 
 // The kinds of consumer. Each is a Watermill topic, within which a name is a consumer group.
@@ -46,7 +47,7 @@ type consumer struct {
 	deadline   time.Duration // For one delivery; none if 0.
 	progress   *progress
 	wants      func(domain.Recorded) bool // Nil for every event.
-	handle     func(ctx context.Context, tx Tx, batch []domain.Recorded) error
+	handle     func(ctx context.Context, tx projections.DB, batch []domain.Recorded) error
 }
 
 // New returns a bus over a log. An entry that decode refuses pauses whoever was to receive it.

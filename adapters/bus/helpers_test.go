@@ -16,6 +16,7 @@ import (
 	"github.com/turnlog/turnlog/adapters/postgres"
 	"github.com/turnlog/turnlog/adapters/postgres/pgtest"
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/projections"
 )
 
 // patience only keeps a broken test from hanging.
@@ -62,19 +63,19 @@ func background(t *testing.T, run func(context.Context) error) (stop func()) {
 	return stop
 }
 
-func project(t *testing.T, b *Bus, projections ...Projection) (stop func()) {
+func project(t *testing.T, b *Bus, models ...projections.Model) (stop func()) {
 	t.Helper()
-	require.NoError(t, b.Prepare(t.Context(), projections...))
-	return background(t, func(ctx context.Context) error { return b.Project(ctx, projections...) })
+	require.NoError(t, b.Prepare(t.Context(), models...))
+	return background(t, func(ctx context.Context) error { return b.Project(ctx, models...) })
 }
 
 // ledger is a projection that adds a row for each event it gets, so that a repeat or a gap shows.
 // After writing a batch it calls then, if that is set.
-func ledger(name string, then func(context.Context, Tx) error) Projection {
-	return Projection{
+func ledger(name string, then func(context.Context, projections.DB) error) projections.Model {
+	return projections.Model{
 		Name:   name,
 		Schema: `CREATE TABLE ` + name + ` (n serial, position bigint); CREATE INDEX ON ` + name + ` (n)`,
-		Apply: func(ctx context.Context, tx Tx, batch []domain.Recorded) error {
+		Apply: func(ctx context.Context, tx projections.DB, batch []domain.Recorded) error {
 			_, err := tx.ExecContext(ctx, `INSERT INTO `+name+` (position) SELECT unnest($1::bigint[])`, pq.Array(positions(batch)))
 			if err != nil || then == nil {
 				return err
@@ -129,9 +130,9 @@ func receive[T any](t *testing.T, from <-chan T) T {
 }
 
 // firstTime returns a step for a ledger that runs only after its first batch.
-func firstTime(step func(context.Context, Tx) error) func(context.Context, Tx) error {
+func firstTime(step func(context.Context, projections.DB) error) func(context.Context, projections.DB) error {
 	done := false
-	return func(ctx context.Context, tx Tx) error {
+	return func(ctx context.Context, tx projections.DB) error {
 		if done {
 			return nil
 		}

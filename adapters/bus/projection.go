@@ -12,22 +12,16 @@ import (
 	"github.com/turnlog/turnlog/projections"
 )
 
-// Tx is the transaction that moves a projection's checkpoint.
-type Tx = projections.DB
-
-// Projection keeps a read model's tables level with the log.
-type Projection = projections.Model
-
 // model is a projection that this bus has prepared.
 type model struct {
-	Projection
+	projections.Model
 	progress *progress
 	rebuilt  atomic.Pointer[RebuildStatus]
 }
 
 // Prepare creates the tables and checkpoints of the projections that are new to the database.
-func (b *Bus) Prepare(ctx context.Context, projections ...Projection) error {
-	for _, p := range projections {
+func (b *Bus) Prepare(ctx context.Context, models ...projections.Model) error {
+	for _, p := range models {
 		if b.model(p.Name) != nil {
 			continue
 		}
@@ -36,7 +30,7 @@ func (b *Bus) Prepare(ctx context.Context, projections ...Projection) error {
 		}
 		b.mu.Lock()
 		if b.prepared[p.Name] == nil {
-			b.prepared[p.Name] = &model{Projection: p, progress: newProgress()}
+			b.prepared[p.Name] = &model{Model: p, progress: newProgress()}
 		}
 		b.mu.Unlock()
 	}
@@ -44,7 +38,7 @@ func (b *Bus) Prepare(ctx context.Context, projections ...Projection) error {
 }
 
 // install relies on the checkpoint's key: of several servers one inserts, and the rest wait for it.
-func (b *Bus) install(ctx context.Context, p Projection) error {
+func (b *Bus) install(ctx context.Context, p projections.Model) error {
 	tx, err := b.log.DB().BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -67,12 +61,12 @@ func (b *Bus) install(ctx context.Context, p Projection) error {
 // Project prepares projections and runs them until ctx ends, and then returns nil. One that fails
 // tries the same events again, at growing intervals, while the others go on. Several servers may
 // run the same projection.
-func (b *Bus) Project(ctx context.Context, projections ...Projection) error {
-	if err := b.Prepare(ctx, projections...); err != nil {
+func (b *Bus) Project(ctx context.Context, models ...projections.Model) error {
+	if err := b.Prepare(ctx, models...); err != nil {
 		return unlessEnded(ctx, err)
 	}
-	consumers := make([]consumer, len(projections))
-	for i, p := range projections {
+	consumers := make([]consumer, len(models))
+	for i, p := range models {
 		consumers[i] = consumer{
 			kind: projectionKind, name: p.Name, version: p.Version, deadline: b.applyDeadline, progress: b.model(p.Name).progress,
 			wants: p.Wants, handle: p.Apply,

@@ -14,6 +14,7 @@ import (
 
 	"github.com/turnlog/turnlog/adapters/postgres/pgtest"
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/projections"
 )
 
 func TestAProjectionCatchesUpKeepsUpAndResumes(t *testing.T) {
@@ -70,7 +71,7 @@ func TestAFailingProjectionPausesAloneAndSkipsNothing(t *testing.T) {
 	t.Parallel()
 	b := newBus(t, pgtest.URL(t))
 	var broken atomic.Bool
-	project(t, b, ledger("sound", nil), ledger("frail", func(context.Context, Tx) error {
+	project(t, b, ledger("sound", nil), ledger("frail", func(context.Context, projections.DB) error {
 		if broken.Load() {
 			return errors.New("out of order")
 		}
@@ -133,7 +134,7 @@ func TestACrashOfTheDatabaseInTheMiddleOfABatch(t *testing.T) {
 	url, crash := pgtest.Restartable(t)
 	b := newBus(t, url)
 	written, crashed := make(chan struct{}), make(chan struct{})
-	project(t, b, ledger("idle", nil), ledger("busy", firstTime(func(ctx context.Context, _ Tx) error {
+	project(t, b, ledger("idle", nil), ledger("busy", firstTime(func(ctx context.Context, _ projections.DB) error {
 		close(written)
 		select {
 		case <-crashed:

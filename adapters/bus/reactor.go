@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/projections"
 )
 
 // Reactor turns events into commands or effects.
@@ -40,7 +41,7 @@ func (b *Bus) React(ctx context.Context, reactors ...Reactor) error {
 		}
 		consumers[i] = consumer{
 			kind: reactorKind, name: r.Name, progress: newProgress(), wants: r.Wants,
-			handle: func(ctx context.Context, tx Tx, batch []domain.Recorded) error {
+			handle: func(ctx context.Context, tx projections.DB, batch []domain.Recorded) error {
 				defer b.log.KeepAlive(ctx, tx)() // An effect may take longer than a transaction may be idle.
 				return r.Handle(ctx, batch)
 			},

@@ -12,11 +12,12 @@ import (
 
 	"github.com/turnlog/turnlog/adapters/postgres/pgtest"
 	"github.com/turnlog/turnlog/domain"
+	"github.com/turnlog/turnlog/projections"
 )
 
 // inRebuild returns a step for a ledger that runs only while the ledger is being rebuilt.
-func inRebuild(step func(context.Context, Tx) error) func(context.Context, Tx) error {
-	return func(ctx context.Context, tx Tx) error {
+func inRebuild(step func(context.Context, projections.DB) error) func(context.Context, projections.DB) error {
+	return func(ctx context.Context, tx projections.DB) error {
 		result, err := tx.ExecContext(ctx, `SELECT WHERE current_schema() = 'turnlog_rebuild'`)
 		if err != nil {
 			return err
@@ -29,9 +30,9 @@ func inRebuild(step func(context.Context, Tx) error) func(context.Context, Tx) e
 }
 
 // heldLedger stops in the middle of its first rebuild, until it is released or the rebuild ends.
-func heldLedger(name string) (p Projection, held, release chan struct{}) {
+func heldLedger(name string) (p projections.Model, held, release chan struct{}) {
 	held, release = make(chan struct{}), make(chan struct{})
-	return ledger(name, inRebuild(firstTime(func(ctx context.Context, _ Tx) error {
+	return ledger(name, inRebuild(firstTime(func(ctx context.Context, _ projections.DB) error {
 		close(held)
 		select {
 		case <-release:
@@ -141,7 +142,7 @@ func TestAnInterruptedRebuildLeavesNoTrace(t *testing.T) {
 func TestAFoldThatFailsInARebuildChangesNothingAndSaysWhy(t *testing.T) {
 	t.Parallel()
 	b := newBus(t, pgtest.URL(t))
-	project(t, b, ledger("a", inRebuild(firstTime(func(context.Context, Tx) error { panic("out of order") }))))
+	project(t, b, ledger("a", inRebuild(firstTime(func(context.Context, projections.DB) error { panic("out of order") }))))
 
 	const failure = "rebuild a: events 1 to 1: panic: out of order"
 	require.EqualError(t, b.Rebuild(t.Context()), failure)
@@ -168,10 +169,10 @@ func TestARebuildMendsAProjectionWhoseTableIsGone(t *testing.T) {
 func TestUpgradeRebuildsWhatAnotherVersionHasWrittenTo(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
-	unchanged := ledger("b", inRebuild(func(context.Context, Tx) error { return errors.New("needlessly rebuilt") }))
+	unchanged := ledger("b", inRebuild(func(context.Context, projections.DB) error { return errors.New("needlessly rebuilt") }))
 	first, second := ledger("a", nil), ledger("a", nil)
 	first.Version, second.Version = 1, 2
-	first.Apply = func(ctx context.Context, tx Tx, _ []domain.Recorded) error {
+	first.Apply = func(ctx context.Context, tx projections.DB, _ []domain.Recorded) error {
 		_, err := tx.ExecContext(ctx, `INSERT INTO a (position) VALUES (-1)`)
 		return err
 	}

@@ -12,18 +12,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/turnlog/turnlog/adapters/postgres/pgtest"
+	"github.com/turnlog/turnlog/projections"
 )
 
 func TestWritesBeforeAFailureAreDiscarded(t *testing.T) {
 	t.Parallel()
-	for name, fail := range map[string]func(context.Context, Tx) error{
-		"an error": func(context.Context, Tx) error { return errors.New("half done") },
-		"a panic":  func(context.Context, Tx) error { panic("half done") },
-		"an SQL error that the projection ignores": func(ctx context.Context, tx Tx) error { //nolint:unparam // The map sets its type.
+	for name, fail := range map[string]func(context.Context, projections.DB) error{
+		"an error": func(context.Context, projections.DB) error { return errors.New("half done") },
+		"a panic":  func(context.Context, projections.DB) error { panic("half done") },
+		"an SQL error that the projection ignores": func(ctx context.Context, tx projections.DB) error { //nolint:unparam // The map sets its type.
 			_, _ = tx.ExecContext(ctx, `SELECT 1/0`)
 			return nil
 		},
-		"a commit that fails": func(ctx context.Context, tx Tx) error {
+		"a commit that fails": func(ctx context.Context, tx projections.DB) error {
 			_, err := tx.ExecContext(ctx, `CREATE TABLE t (n int UNIQUE INITIALLY DEFERRED); INSERT INTO t VALUES (1), (1)`)
 			return err
 		},
@@ -41,7 +42,7 @@ func TestWritesBeforeAPassedDeadlineAreDiscarded(t *testing.T) {
 	t.Parallel()
 	b := newBus(t, pgtest.URL(t))
 	b.applyDeadline = 500 * time.Millisecond
-	project(t, b, ledger("a", firstTime(func(ctx context.Context, _ Tx) error {
+	project(t, b, ledger("a", firstTime(func(ctx context.Context, _ projections.DB) error {
 		<-ctx.Done()
 		return nil
 	})))
