@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -83,10 +84,10 @@ func readQuestion(data []byte) (agent.Question, error) {
 }
 
 func malformed(err error) error {
-	if err == nil {
-		return nil
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return domain.Invalid("invalid-closing", "the data of the closing object has the wrong shape: %s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
 	}
-	return domain.Invalid("invalid-closing", "the data of the closing object has the wrong shape: %v", err)
+	return err
 }
 
 func (s Session) submitted() bool {

@@ -27,8 +27,10 @@ func text(raw string) string {
 
 func code(raw string) string {
 	fence := "`"
-	for strings.Contains(raw, fence) {
-		fence += "`"
+	for ticks := range strings.FieldsFuncSeq(raw, func(r rune) bool { return r != '`' }) {
+		if len(ticks) >= len(fence) {
+			fence = ticks + "`"
+		}
 	}
 	if raw = oneLine(raw); len(fence) > 1 {
 		raw = " " + raw + " "

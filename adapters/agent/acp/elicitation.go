@@ -3,6 +3,7 @@ package acp
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,7 +115,7 @@ func (f field) fill(content map[string]any, answer any) {
 	text, isText := answer.(string)
 	number, notNumber := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	switch {
-	case f.numeric && notNumber == nil:
+	case f.numeric && notNumber == nil && !math.IsNaN(number) && !math.IsInf(number, 0): // JSON has neither.
 		content[f.ID] = number
 	case isText && f.note != "" && !slices.ContainsFunc(f.Options, func(o agent.Option) bool { return o.ID == text }):
 		content[f.note] = text

@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"encoding/json"
 	"io"
 	"testing"
 
@@ -30,5 +31,23 @@ func FuzzUpdates(f *testing.F) {
 		_, _ = lines.Write([]byte(printed))
 		require.NoError(t, lines.Close())
 		witness.Storable(reporter.Close())
+	})
+}
+
+func FuzzForm(f *testing.F) {
+	f.Add(`{"message":"?","requestedSchema":{"properties":{"a":{"type":"array","items":{"enum":["x"]}},"a_custom":{},"n":{"type":"number"},"o":{"oneOf":[{"const":"c"}]}}}}`, "1e2")
+	f.Add(`{"requestedSchema":{"properties":{"n":{"type":"number"}}}}`, "NaN")
+	f.Fuzz(func(t *testing.T, request, typed string) {
+		if !json.Valid([]byte(request)) {
+			return
+		}
+		content := map[string]any{}
+		for _, field := range readForm(gjson.Parse(request)) {
+			if answer, err := field.Accept(typed); err == nil {
+				field.fill(content, answer)
+			}
+		}
+		_, err := json.Marshal(content)
+		require.NoError(t, err, "the agent gets its answer")
 	})
 }
