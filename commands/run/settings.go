@@ -31,14 +31,20 @@ type Limits struct {
 	MaxCost, TaskMaxCost                 *float64
 }
 
+const (
+	defaultGateTimeout = 30 * time.Minute
+	// defaultIdleTimeout is long enough for a silent build, and for the minutes in which an agent retries without a word.
+	defaultIdleTimeout = 30 * time.Minute
+	defaultAnswerWait  = 10 * time.Second
+)
+
 func (l Limits) over(project Limits) run.Settings {
 	return run.Settings{
 		Parallel:    first(l.Parallel, project.Parallel, 4),
 		Retries:     first(l.Retries, project.Retries, 2),
-		GateTimeout: first(l.GateTimeout, project.GateTimeout, 30*time.Minute),
-		// Long enough for a silent build, and for the minutes in which an agent retries without a word.
-		IdleTimeout: first(l.IdleTimeout, project.IdleTimeout, 30*time.Minute),
-		AnswerWait:  first(l.AnswerWait, project.AnswerWait, 10*time.Second),
+		GateTimeout: first(l.GateTimeout, project.GateTimeout, defaultGateTimeout),
+		IdleTimeout: first(l.IdleTimeout, project.IdleTimeout, defaultIdleTimeout),
+		AnswerWait:  first(l.AnswerWait, project.AnswerWait, defaultAnswerWait),
 		Budget:      agent.Budget{Tokens: first(l.MaxTokens, project.MaxTokens, 0), Cost: first(l.MaxCost, project.MaxCost, 0)},
 		TaskBudget:  agent.Budget{Tokens: first(l.TaskMaxTokens, project.TaskMaxTokens, 0), Cost: first(l.TaskMaxCost, project.TaskMaxCost, 0)},
 	}
