@@ -47,8 +47,9 @@ dist: setup-dist pages
 bench: setup-run
 	go run ./cmd/turnlog-bench $(BENCH)
 
+# FUZZ takes a time for each target and a pattern, as in FUZZ='5m planfile'.
 fuzz: setup-go
-	scripts/fuzz
+	scripts/fuzz $(FUZZ)
 
 test: test-go test-web test-dist
 

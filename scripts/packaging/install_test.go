@@ -76,13 +76,16 @@ func TestInstallWithGoFromAGitURL(t *testing.T) {
 	u.run("git", "config", "--global", "url.file://"+remote+".insteadOf", "https://"+module)
 
 	// Dependencies come from this machine's module cache, into one that may be thrown away.
-	modules := shell{t, checkout, os.Environ()}.run("go", "env", "GOMODCACHE")
+	builder := shell{t, checkout, os.Environ()}
+	builder.run("go", "mod", "download")
+	modules := builder.run("go", "env", "GOMODCACHE")
 	installer := shell{t, u.dir, append(os.Environ(),
 		"GIT_CONFIG_GLOBAL="+filepath.Join(u.dir, ".gitconfig"), "GIT_ALLOW_PROTOCOL=file",
 		"GOPRIVATE="+module, "GONOPROXY="+module, "GOPROXY=file://"+modules+"/cache/download", "GOSUMDB=off",
 		"GOMODCACHE="+filepath.Join(u.dir, "modules"), "GOBIN="+filepath.Join(u.dir, "bin"),
 	)}
-	installer.run("go", "install", "-modcacherw", "-ldflags=-w", module+"/cmd/turnlog@latest")
+	// No cache has our packages at this version, and they compile sooner without the optimiser.
+	installer.run("go", "install", "-modcacherw", "-gcflags="+module+"/...=-N -l -dwarf=false", "-ldflags=-w", module+"/cmd/turnlog@latest")
 
 	turnlog := filepath.Join(u.dir, "bin/turnlog")
 	assert.Equal(t, "turnlog version v0.9.0", u.run(turnlog, "--version"))
