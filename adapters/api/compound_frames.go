@@ -10,6 +10,8 @@ import (
 	"github.com/turnlog/turnlog/domain/pipeline"
 )
 
+const compoundPrefix = "compound-engineering:"
+
 // progressEvery bounds how often a client hears that a session's agent is at work.
 const progressEvery = 500 * time.Millisecond
 
@@ -27,7 +29,7 @@ func (sent sessionFrames) of(entry domain.Entry) (name string, data any) {
 	if name == "" {
 		return "", nil
 	}
-	return "compound-engineering:" + name, frame
+	return compoundPrefix + name, frame
 }
 
 func describeSession(entry domain.Entry, frame *client.CompoundFrame) (name string) {

@@ -10,7 +10,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
 
-	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/adapters/postgres"
 	"github.com/turnlog/turnlog/domain"
 )
@@ -25,18 +24,7 @@ const (
 
 func (r router) routeEvents() {
 	operation := get("/events", "followEvents", "Follow the log as server-sent events")
-	operation.Description = "Each event is a frame named by its type, with its position as id. A `summary` frame, without an id, " +
-		"follows when a run has changed. The frames of a composition are `composition-item-changed`, `composition-turn` and " +
-		"`composition-changeset`; those of new workspace sources are `task.updated` and `session.workspace_sources.updated`; " +
-		"those of the compound pipeline begin with `compound-engineering:`. Without a place to start, the stream begins at the head."
-	registry := r.huma.OpenAPI().Components.Schemas
-	operation.Responses = map[string]*huma.Response{"200": {Description: "The stream", Content: map[string]*huma.MediaType{
-		"text/event-stream": {Schema: &huma.Schema{OneOf: []*huma.Schema{
-			schemaOf[client.Event](registry), schemaOf[client.RunSummary](registry),
-			schemaOf[client.ItemChangedFrame](registry), schemaOf[client.TurnFrame](registry), schemaOf[client.ChangeSetFrame](registry),
-			schemaOf[client.SourcesFrame](registry), schemaOf[client.CompoundFrame](registry),
-		}}},
-	}}}
+	describeFrames(&operation, r.huma.OpenAPI().Components.Schemas)
 	route(r, operation, func(ctx context.Context, in *struct {
 		Picking
 		After  string `query:"after" doc:"The position to go on from."`

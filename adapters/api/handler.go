@@ -46,6 +46,7 @@ func (a *API) register(e *echo.Echo) *huma.OpenAPI {
 	config.Security = []map[string][]string{{"token": {}}}
 	router{a, humaecho.NewV4WithGroup(e, e.Group(prefix, a.authenticate, unescapeIDs, a.track), config)}.routeAll()
 	admitNull(config.Components.Schemas)
+	admitNewFields(config.OpenAPI)
 	return config.OpenAPI
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,9 @@ func roleFor(operation huma.Operation) access.Role {
 // restricted documents an operation's role, and checks it before the request is read.
 func (a *API) restricted(operation huma.Operation) huma.Operation {
 	role := roleFor(operation)
-	operation.Extensions = map[string]any{"x-role": role}
+	extensions := map[string]any{"x-role": role}
+	maps.Copy(extensions, operation.Extensions)
+	operation.Extensions = extensions
 	operation.Middlewares = append(operation.Middlewares, func(c huma.Context, next func(huma.Context)) {
 		if err := callerOf(c.Context()).May(role); err != nil {
 			a.answerError(err, humaecho.UnwrapV4(c))

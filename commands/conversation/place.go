@@ -38,5 +38,5 @@ func (s Scratch) Lend(ctx context.Context, folder string, files []space.File) er
 }
 
 func (Scratch) ReadFile(context.Context, string, int64) ([]byte, error) {
-	return nil, domain.Invalid("no-workspace", "no file of this folder is kept; put the content into your answer")
+	return nil, domain.Conflict("no-workspace", "no file of this folder is kept; put the content into your answer")
 }
