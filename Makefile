@@ -20,7 +20,7 @@ GOTESTSUM_VERSION := v1.13.0
 GOLANGCI_LINT := .tools/golangci-lint@$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GOTESTSUM := .tools/gotestsum@$(GOTESTSUM_VERSION)/gotestsum
 
-.PHONY: build pages demo install dist bench fuzz test test-go test-web test-dist lint lint-go lint-web check
+.PHONY: build pages demo install dist bench generate fuzz test test-go test-web test-dist lint lint-go lint-web check
 .PHONY: setup-go setup-build setup-run setup-test setup-browser setup-dist
 # Two package installs at once would fight over the package manager's lock.
 .NOTPARALLEL:
@@ -46,6 +46,11 @@ dist: setup-dist pages
 # BENCH takes names and flags, as in BENCH='append --rounds 3'.
 bench: setup-run
 	go run ./cmd/turnlog-bench $(BENCH)
+
+# Writes the references in docs, and takes additions into .ci/baseline.
+generate: setup-go
+	TURNLOG_GENERATE=1 go test -count=1 -run 'Promise$$|ReferenceIsCurrent$$' \
+		./domain/catalog ./adapters/{api,client,config,mcp,postgres} ./cmd/turnlog
 
 # FUZZ takes a time for each target and a pattern, as in FUZZ='5m planfile'.
 fuzz: setup-go

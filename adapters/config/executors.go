@@ -39,14 +39,24 @@ func (e Executors) Find(name string) (space.Executor, error) {
 type executorTables map[string]executorTable
 
 type executorTable struct {
-	Kind, Host, Sprite, Pod        string
-	Engine, Image, Memory, Network string
-	CPUs                           float64
-	Dir, Install                   string
-	Command, Options, Path, Hosts  []string
-	Capacity                       *int
-	Reconnect                      *duration
-	PassEnv                        []string `toml:"pass_env"`
+	Kind      string    `doc:"Required. container, ssh, command, sprites, kubernetes or pool"`
+	Image     string    `doc:"Required for a container. Its entry point is replaced by sh"`
+	Engine    string    `doc:"For a container: docker (the default), podman, or the path of either"`
+	CPUs      float64   `doc:"For a container: each task's limit"`
+	Memory    string    `doc:"For a container: each task's limit, such as 4g"`
+	Network   string    `doc:"For a container. With none, Turnlog's tools still work, but no hosted model does"`
+	Host      string    `doc:"Required for ssh: anything that ssh takes. For a container: a remote engine, such as ssh://me@buildbox"`
+	Command   []string  `doc:"Required for a command. It gives sh on its standard input and output, with no terminal"`
+	Sprite    string    `doc:"Required for sprites, which runs: sprite exec -s SPRITE --no-port-forward OPTIONS -- sh"`
+	Pod       string    `doc:"Required for kubernetes, which runs in a pod that you keep running: kubectl exec -i POD OPTIONS -- sh"`
+	Options   []string  `doc:"More arguments for the engine's create, ssh, sprite or kubectl"`
+	Hosts     []string  `doc:"Required for a pool, and its only key: the names of other executors, each with a capacity"`
+	PassEnv   []string  `toml:"pass_env" doc:"The names of the variables of your shell that programs get there"`
+	Path      []string  `doc:"Folders to put before PATH there. A shell over SSH reads no login profile"`
+	Dir       string    `doc:"Turnlog's folder there. Default: ~/.cache/turnlog-executor"`
+	Install   string    `doc:"A command that puts turnlog into $TURNLOG_BIN, if this binary cannot run there"`
+	Capacity  *int      `doc:"How many tasks it takes at a time, over all runs. Default: no limit"`
+	Reconnect *duration `doc:"How long it is tried before it counts as out of reach. Default: 2m"`
 }
 
 func (tables executorTables) executors(path string) (Executors, error) {

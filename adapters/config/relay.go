@@ -15,12 +15,17 @@ const relayKeys = "under [relay] url, stream, subject, bodies, user, password, t
 
 // Relay is the [relay] table: where in NATS the log is published. The zero value publishes nowhere.
 type Relay struct {
-	URL             string // Of one server or, with commas between them, several of a cluster. It holds no secret.
-	Stream, Subject string
-	Bodies          bool
-
-	User, Password, Token      string
-	Credentials, CA, Cert, Key string // Files.
+	URL         string `doc:"Required. nats:// or tls://, with commas between the servers of a cluster. It takes no credentials, since errors show it"`
+	Stream      string `doc:"Default: TURNLOG. If it is missing, it is created on disk, with one replica and no limits"`
+	Subject     string `doc:"What every subject begins with. Default: turnlog"`
+	Bodies      bool   `doc:"Whether bodies are published too"`
+	User        string `doc:"To sign in with a password"`
+	Password    string `doc:"That user's"`
+	Token       string `doc:"To sign in with a token"`
+	Credentials string `doc:"To sign in with a .creds file"`
+	CA          string `doc:"The file of the authority to trust"`
+	Cert        string `doc:"The file of a client's certificate"`
+	Key         string `doc:"The file of its key"`
 }
 
 var (

@@ -18,20 +18,25 @@ type User struct {
 const userKeys = "default_agent, under [agents.NAME] command (a list), protocol and env, under [notify] command (a list), the table [compound], " +
 	relayKeys + ", and " + executorKeys
 
+// userFile is config.toml. The doc tags of this package make docs/configuration.md.
+type userFile struct {
+	DefaultAgent string `toml:"default_agent" doc:"The agent of a run that names none. Default: the first built-in one that is installed"`
+	Agents       map[string]struct {
+		Command  []string          `doc:"Required. The program and its arguments, run as written"`
+		Protocol string            `doc:"acp, claude-json, codex-json, cursor-json, pi-json, or text (the default)"`
+		Env      map[string]string `doc:"A variable for it. The value stays out of the log"`
+	}
+	Notify struct {
+		Command []string `doc:"Is told of each decision and each run's end"`
+	}
+	Executors executorTables
+	Relay     *Relay
+	Compound  map[string]any
+}
+
 // ReadUser reads config.toml.
 func ReadUser(path string) (User, error) {
-	var file struct {
-		DefaultAgent string `toml:"default_agent"`
-		Agents       map[string]struct {
-			Command  []string
-			Protocol string
-			Env      map[string]string
-		}
-		Notify    struct{ Command []string }
-		Compound  map[string]any
-		Executors executorTables
-		Relay     *Relay
-	}
+	var file userFile
 	if err := read(path, &file, userKeys); err != nil {
 		return User{}, err
 	}

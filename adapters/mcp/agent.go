@@ -40,8 +40,10 @@ func ForAgents(conversations *turns.Handlers, compositions *composition.Handlers
 		} else if pipeline.IsSession(domain.ScopeOf(found.Turn())) {
 			stageTools{tools{found}, sessions}.addTo(server)
 		} else {
-			tools{found}.addTo(server)
-			sourceTools{found, tasks}.addTo(server)
+			tools{found}.addTo(server, found.Reviews())
+			if domain.TaskOf(found.Turn()) != "" && !found.Reviews() {
+				sourceTools{found, tasks}.addTo(server)
+			}
 		}
 		return server
 	}, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, MaxRequestBodyBytes: 24 << 20})
@@ -78,7 +80,7 @@ func (t tools) addQuestions(server *mcp.Server) {
 	addTool(server, "request_confirmation", "Ask the person who runs this task for a yes or a no. "+answerLater, t.requestConfirmation)
 }
 
-func (t tools) addTo(server *mcp.Server) {
+func (t tools) addTo(server *mcp.Server, reviews bool) {
 	t.addQuestions(server)
 	if published, acts := t.caller.Acts(); acts {
 		addPublished(server, published)
@@ -87,7 +89,7 @@ func (t tools) addTo(server *mcp.Server) {
 	addTool(server, "write_document", "Keep a text for people to read, such as a report. It is not a file of the repository. "+
 		"Writing a key again makes a new version.", t.writeDocument)
 	addTool(server, "attach_file", "Keep a copy of a file of the current folder for people to see, such as a screenshot. At most 8 MiB.", t.attachFile)
-	if t.caller.Reviews() {
+	if reviews {
 		addTool(server, "submit_review", "Give your verdict on the change. It cannot land without one.", t.submitReview)
 	} else {
 		addTool(server, "report_outcome", "Say how your turn ends, as its last act. A turn that changes no file cannot land without it.", t.reportOutcome)

@@ -18,15 +18,18 @@ type Connect func(context.Context) (*client.Client, error)
 func ServeOperator(ctx context.Context, connect Connect, version string) error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "turnlog", Version: version}, nil)
 	// An agent starts the user's servers in a turn too, where these tools would let it answer its own requests.
-	if os.Getenv("TURNLOG_MCP_TOKEN") != "" {
-		return server.Run(ctx, &mcp.StdioTransport{})
+	if os.Getenv("TURNLOG_MCP_TOKEN") == "" {
+		addOperatorTools(server, connect)
 	}
+	return server.Run(ctx, &mcp.StdioTransport{})
+}
+
+func addOperatorTools(server *mcp.Server, connect Connect) {
 	operate(server, connect, "start_run", "Run a Markdown plan's tasks with a coding agent, in the background. Returns the run.", startRun)
 	operate(server, connect, "status", "Get a run with its tasks or, without a run, list all runs.", status)
 	operate(server, connect, "steer", "Queue an instruction for a task's next turn, restart the task, or both.", steer)
 	operate(server, connect, "inbox", "List the questions, permissions, approvals and budgets that wait for a person.", inbox)
 	operate(server, connect, "answer", "Answer a decision from the inbox, with a value or with feedback.", answer)
-	return server.Run(ctx, &mcp.StdioTransport{})
 }
 
 // operate adds a tool that calls the API, and returns its JSON. It connects for each call, since a

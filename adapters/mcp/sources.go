@@ -20,9 +20,6 @@ type sourceTools struct {
 }
 
 func (t sourceTools) addTo(server *mcp.Server) {
-	if domain.TaskOf(t.caller.Turn()) == "" || t.caller.Reviews() {
-		return
-	}
 	const later = " It takes effect when your turn ends: end it then, and you get another in the new workspace."
 	addTool(server, "add_workspace_sources", "Add git repositories or folders of the operator's machine to a task's workspace: all, or none. "+
 		"It may need a person's approval, as a folder always does."+later, t.addSources)

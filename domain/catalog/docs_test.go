@@ -1,7 +1,6 @@
 package catalog_test
 
 import (
-	"flag"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -22,32 +21,31 @@ import (
 	"github.com/turnlog/turnlog/domain/catalog"
 )
 
-var update = flag.Bool("update", false, "write docs/events.md")
-
 const introduction = `# Events
 
 Every type of event in [the log](log.md), with the fields of its ` + "`data`" + `. A field with ` + "`?`" + ` is left out when it is
-empty. This page is generated from the code by ` + "`go test ./domain/catalog -update`" + `.
+empty, and a type links to its file. This page is generated from the code by ` + "`make generate`" + `.
 `
 
 // headings has words for the packages whose names mean nothing to a reader of the log.
 var headings = strings.NewReplacer("domain", "log", "audit", "log", "published", "catalog", "workflowrun", "workflow run", "testrun", "test run")
 
-func TestTheDocumentedCatalogueIsCurrent(t *testing.T) {
+func TestTheEventReferenceIsCurrent(t *testing.T) {
 	const file = "../../docs/events.md"
-	page := (&reference{T: t, comments: map[string]string{}}).page()
-	if *update {
+	page := (&reference{T: t, comments: map[string]string{}, files: map[string]string{}}).page()
+	if os.Getenv("TURNLOG_GENERATE") != "" {
 		require.NoError(t, os.WriteFile(file, []byte(page), 0o644))
 	}
 	documented, err := os.ReadFile(file)
 	require.NoError(t, err)
-	require.Equal(t, page, string(documented), "run `go test ./domain/catalog -update`")
+	require.Equal(t, page, string(documented), "run `make generate`")
 }
 
 // reference describes events from their types and their comments.
 type reference struct {
 	*testing.T
 	comments map[string]string // By package.Type or package.Type.Field.
+	files    map[string]string // By package.Type.
 	objects  []reflect.Type    // Those that fields have named so far.
 }
 
@@ -71,7 +69,7 @@ func (r *reference) page() string {
 		if tables[context] == "" {
 			contexts = append(contexts, context)
 		}
-		tables[context] += fmt.Sprintf("| `%s` | %d | %s | %s |\n", name, schema, capitalised(meaning), strings.Join(r.fields(kind), "<br>"))
+		tables[context] += fmt.Sprintf("| [`%s`](%s) | %d | %s | %s |\n", name, r.files[kind.String()], schema, capitalised(meaning), strings.Join(r.fields(kind), "<br>"))
 	}
 
 	page := introduction
@@ -97,6 +95,7 @@ func (r *reference) readComments(source string) {
 			declaration = node
 		case *ast.TypeSpec:
 			owner = node.Name.Name
+			r.files[file.Name.Name+"."+owner] = path.Join("../domain/catalog", source)
 			note(owner, declaration.Doc.Text()+node.Doc.Text())
 		case *ast.Field:
 			if node.Tag != nil && len(node.Names) > 0 {
