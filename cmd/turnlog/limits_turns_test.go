@@ -221,6 +221,9 @@ var benchLimits = map[string]trial{
 		_, complaint := b.startStage(letters(n))
 		return complaint
 	}),
+	"A session's own `turnIntervalMs`": edge("turnIntervalMs", func(b bench, n int) string {
+		return butFor("nowhere", b.post("/compound/sessions", fields{"stage": "nowhere", "repo": b.repo, "turnIntervalMs": n}))
+	}),
 	"An artifact": edge("the artifact must be", func(b bench, n int) string {
 		session := once(b, "session", func() string {
 			id, _ := b.startStage("a")

@@ -21,7 +21,9 @@ type Settings struct {
 }
 
 // Defaults are the settings of a user who has made none.
-var Defaults = Settings{Stages: BuiltIn, ReconcileOnHooks: true, ReconcileEvery: 15 * time.Minute, IdleTimeout: 2 * time.Minute}
+var Defaults = Settings{Stages: BuiltIn, ReconcileOnHooks: true, ReconcileEvery: 15 * time.Minute, IdleTimeout: defaultIdleTimeout}
+
+const defaultIdleTimeout = 2 * time.Minute
 
 // EnabledStages returns the stages that may be launched.
 func (s Settings) EnabledStages() Stages {

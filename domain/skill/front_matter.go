@@ -2,6 +2,7 @@ package skill
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,17 +79,27 @@ func (s *Summary) describe(fields map[string]field, folder string) {
 	s.Name, s.Description = text(name.value), text(description.value)
 	switch {
 	case Slug(s.Name) == "":
-		s.report(Error, "missing-name", name.line, "the front matter needs a name: %s", nameRule)
+		s.report(Error, "missing-name", name.line, "the front matter needs a name: %s%s", nameRule, miscased(fields, "name"))
 	case Slug(s.Name) != norm.NFKC.String(s.Name):
 		s.report(Warning, "invalid-name", name.line, "a name has %s, so this skill goes by %s", nameRule, Slug(s.Name))
 	case folder != "" && Slug(s.Name) != norm.NFKC.String(folder):
 		s.report(Warning, "name-differs", name.line, "the name %s differs from the folder's, %q", s.Name, folder)
 	}
 	if s.Description == "" {
-		s.report(Error, "missing-description", description.line, "the front matter needs a description: a text that says what the skill does and when to use it")
+		s.report(Error, "missing-description", description.line, "the front matter needs a description: a text that says what the skill does and when to use it%s", miscased(fields, "description"))
 	}
 	s.limit("description", description, maxDescription)
 	s.limit("compatibility", fields["compatibility"], maxCompatibility)
+}
+
+// miscased is a remark on a key that is there in other letter case, which agents do not read.
+func miscased(fields map[string]field, key string) string {
+	for _, written := range slices.Sorted(maps.Keys(fields)) {
+		if written != key && strings.EqualFold(written, key) {
+			return fmt.Sprintf(". Line %d has %s; write it in lower case", fields[written].line, written)
+		}
+	}
+	return ""
 }
 
 func (p Problem) isError() bool { return p.Severity == Error }

@@ -86,6 +86,7 @@ func TestACharacterThatOnlyLooksLikeSyntaxIsNamedWithItsLine(t *testing.T) {
 		"---\nname: notes\ndescription: >\n\u00a0\u00a0x\n---\n": "Line 4 has a no-break space (U+00A0)",
 		"---\u00a0\nname: notes\ndescription: x\n---\n":          "Line 1 has a no-break space (U+00A0)",
 		"---\nname: notes\ndescription: “Use: it”\n---\n":        "Line 3 has a typographic quote (U+201C)",
+		"---\nname: notes\nDescription: x\n---\n":                "Line 3 has Description; write it in lower case",
 		"—\nname: notes\ndescription: x\n—\n":                    "Line 1 has a typographic dash (U+2014)",
 	} {
 		fault, _ := Describe(content, "").Fault()
