@@ -76,7 +76,7 @@ func FuzzDraft(f *testing.F) {
 		dir := t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "package.json"), []byte(manifest), 0o600))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "Makefile"), []byte(makefile), 0o600))
-		content, warnings := Draft(dir, []string{folder + ".env"})
+		content, warnings := Draft(dir, []string{strings.ReplaceAll(folder, "\x00", "") + ".env"}) // No path holds NUL.
 		require.Equal(t, json.Valid([]byte(savedtext.Decode(manifest))) && savedtext.Check(savedtext.Decode(manifest)) == nil, warnings == nil)
 		require.NoError(t, Save(dir, content, false))
 		project, err := Project(dir)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -28,9 +29,13 @@ func ReadInputs(r io.Reader) ([]client.AddSkillInput, error) {
 	return inputs, nil
 }
 
+var prelude = regexp.MustCompile(`\A(?:\s|[#%].*)*`)
+
 func parseInputs(text string) (inputs []client.AddSkillInput, _ error) {
 	roots, fault := skill.ParseYAML(text)
-	switch {
+	switch start := len(prelude.FindString(text)); {
+	case fault != nil && start < len(text) && !strings.ContainsAny(text[start:start+1], "-["): // Such as a title, which YAML would go on reading.
+		return nil, savedtext.FaultAt(text, start, "this must be %s", inputsShape.name)
 	case fault != nil:
 		return nil, faultAt(fault.Line, "this is not YAML: %s", fault.Message)
 	case len(roots) == 0:

@@ -32,6 +32,7 @@ func TestAFileOfInputsIsRefusedWhereItWouldLoseACheck(t *testing.T) {
 		"- name: a\n  content: b\n  Content: c":                             "line 3: content is already set on line 2",
 		"- name: a\n\u00a0\u00a0content: b":                                 "Line 2 has a no-break space",
 		"- name:\u00a0a\n  content: b":                                      "Line 1 has a no-break space",
+		"# Mine\nMy inputs\n\n- name: a":                                    "line 2: this must be a list of inputs",
 		"– name: a":                                                         "Line 1 has a typographic dash",
 		"- name: a\n\tcontent: b":                                           "line 2: this is not YAML: this line is indented with a tab",
 		"- name: a\n  content: caf\xe9":                                     "line 2: this line is not UTF-8",

@@ -14,10 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/turnlog/turnlog/adapters/config"
 	"github.com/turnlog/turnlog/domain"
-	"github.com/turnlog/turnlog/domain/skill"
-	"github.com/turnlog/turnlog/domain/testrun"
 )
 
 func planOf(write func(size int) string) attempt {
@@ -65,14 +62,6 @@ func configOf(write func(size int) string) attempt {
 	}
 }
 
-// relayOf asks no server, which would begin to publish.
-func relayOf(write func(size int) string) attempt {
-	return func(b bench, size int) string {
-		_, err := config.ReadUser(b.file("relay.toml", "[relay]\nurl = 'nats://localhost'\n"+write(size)))
-		return complaintOf(err)
-	}
-}
-
 var configLimits = map[string]trial{
 	"A configuration file": edge("larger than", configOf(func(n int) string { return padded("#", "", n) })),
 	"Keys of a configuration file": edge("keys", configOf(func(n int) string {
@@ -86,10 +75,8 @@ var configLimits = map[string]trial{
 	"A stage's id": edge("a stage's id", configOf(func(n int) string {
 		return "[compound.stages." + letters(n) + "]\nskill_id = 'a'\nartifact_location = 'docs/a/'"
 	})),
-	"The relay's stream, or a word of its subject": edge("must be up to", relayOf(func(n int) string { return fmt.Sprintf("stream = %q\nsubject = %[1]q", letters(n)) })),
-	"Words of the relay's subject":                 edge("must be up to", relayOf(func(n int) string { return "subject = 'a" + strings.Repeat(".a", n-1) + "'" })),
-	"`parallel`":                                   edge("invalid-limit", func(b bench, n int) string { return b.preview(fields{"parallel": n}) }),
-	"`retries`":                                    edge("invalid-limit", func(b bench, n int) string { return b.preview(fields{"retries": n}) }),
+	"`parallel`": edge("invalid-limit", func(b bench, n int) string { return b.preview(fields{"parallel": n}) }),
+	"`retries`":  edge("invalid-limit", func(b bench, n int) string { return b.preview(fields{"retries": n}) }),
 }
 
 func documentOf(command string, write func(size int) string) attempt {
@@ -224,14 +211,6 @@ var skillLimits = map[string]trial{
 	"Parts of a pattern, with its repeats written out": edge("parts", checkOf("regex", func(n int) string { return strings.Repeat("a{100}", n/100) + letters(n%100) })),
 	"Nesting of a schema or its output":                edge("nested", checkOf("json-schema", func(n int) string { return `{"const":` + nested("[", "", "]", n-1) + "}" })),
 	"An exponent in a schema or its output":            edge("exponent", checkOf("json-schema", func(n int) string { return fmt.Sprintf(`{"maximum":1e%d}`, n) })),
-	// Through the server, these three would take hundreds of test runs.
-	"Steps of a schema check": edge("steps", func(_ bench, n int) string {
-		parts := n/1001 - 1 // Each takes a step as one of allOf, one for itself, and one for each of 999 items.
-		schema := `{"allOf":[true` + strings.Repeat(`,{"type":"array"}`, parts) + strings.Repeat(",true", n%1001) + "]}"
-		return skill.Check{Kind: skill.JSONSchema, Value: schema}.Objection(string(listOf("0", 999)))
-	}),
-	"Test runs that one request starts": edge("at most", func(_ bench, n int) string { return complaintOf(testrun.CheckBatch(n, 0)) }),
-	"Their inputs together":             edge("at most", func(_ bench, n int) string { return complaintOf(testrun.CheckBatch(1, n)) }),
 	"Versions in a grid": edge("skillVersionIds", func(b bench, n int) string {
 		return b.send("GET", b.skill()+"/test-grid?skillVersionIds=1"+strings.Repeat(",1", n-1), "")
 	}),

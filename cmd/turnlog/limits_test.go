@@ -34,7 +34,7 @@ func TestLimits(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	trials := map[string]trial{}
-	for _, some := range []map[string]trial{planLimits, configLimits, runLimits, workflowLimits, skillLimits, benchLimits, apiLimits} {
+	for _, some := range []map[string]trial{planLimits, configLimits, runLimits, workflowLimits, skillLimits, benchLimits, apiLimits, functionLimits} {
 		maps.Copy(trials, some)
 	}
 	for name, written := range limitsInCode {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,10 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/turnlog/turnlog/adapters/artifacts"
 	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/domain"
-	space "github.com/turnlog/turnlog/domain/workspace"
 )
 
 // held returns the id of a task whose agent keeps its turn open: Q for questions, M for many of them, and S for sources.
@@ -151,10 +148,6 @@ var runLimits = map[string]trial{
 		}
 		return fields{"sources": sources}
 	})),
-	"A remote's URL": edge("give a URL", func(_ bench, n int) string { // One that is taken would be fetched.
-		_, err := space.Locator{RemoteURL: padded("file:///", "", n)}.Remote()
-		return complaintOf(err)
-	}),
 	"A branch's name": edge("no branch name", sourceOf(func(b bench, n int) fields {
 		return fields{"kind": "repository", "local_path": b.repo, "checkout_branch": letters(n)}
 	})),
@@ -177,19 +170,6 @@ func (b bench) startStage(message string) (session, complaint string) {
 	session = gjson.Get(got.body, "@dig:id|0").Str
 	b.note("tools" + session)
 	return session, ""
-}
-
-func previewOf(write func(size int) string) attempt {
-	return func(b bench, size int) string {
-		page, err := artifacts.Preview("", write(size))
-		require.NoError(b, err)
-		return unless(bytes.Contains(page, []byte("<p>")), "plain")
-	}
-}
-
-// linesOf is a text of a size, with an end after each thousand bytes.
-func linesOf(end string, size int) string {
-	return strings.Repeat(padded("", end, 1000), (size-1)/1000) + letters((size-1)%1000+1)
 }
 
 var benchLimits = map[string]trial{
@@ -231,8 +211,4 @@ var benchLimits = map[string]trial{
 		})
 		return b.tool(session, "complete_stage", fields{"artifact": padded("", "\n", n)})
 	}),
-	"A rendered preview":       edge("plain", previewOf(func(n int) string { return linesOf("\n\n", n) })),
-	"A paragraph of a preview": edge("plain", previewOf(func(n int) string { return linesOf("\n", n) })),
-	"A line of a preview":      edge("plain", previewOf(letters)),
-	"Nesting in a preview":     edge("plain", previewOf(func(n int) string { return strings.Repeat(">", n) + "a" })),
 }

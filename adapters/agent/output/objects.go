@@ -50,7 +50,7 @@ type shortener struct {
 
 func (s *shortener) add(text []byte) {
 	for _, b := range text {
-		if len(s.line) > longestObject {
+		if len(s.line) >= longestObject {
 			return // What was gathered lacks its end, and so is skipped.
 		}
 		if !s.inString {
