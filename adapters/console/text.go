@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -57,11 +58,14 @@ func Table(rows [][]string) string {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		_, _ = fmt.Fprintln(table, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+		_, _ = fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
 	_ = table.Flush() // A Builder takes everything.
-	return out.String()
+	return padding.ReplaceAllString(out.String(), "\n")
 }
+
+// padding is what empty cells leave at a line's end. To drop those cells instead would end their columns there.
+var padding = regexp.MustCompile(` +\n`)
 
 // Spent never shows an unknown cost as zero.
 func Spent(usage *client.Usage) string {
