@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/catalog"
@@ -73,4 +77,41 @@ func TestNoTwoEventsShareAName(t *testing.T) {
 func TestAnEventOfANewerTurnlogIsRefusedByName(t *testing.T) {
 	_, err := catalog.Decode(domain.Entry{Position: 7, Type: "run.start", Schema: 99})
 	assert.EqualError(t, err, "event 7 is run.start with schema 99, which a newer Turnlog wrote: upgrade this one")
+}
+
+func TestEveryFieldOfEveryEventIsFrozen(t *testing.T) {
+	frozen := map[string]bool{}
+	for _, f := range fixtures(t) {
+		for field := range gjson.ParseBytes(f.Reads).Map() {
+			frozen[f.Type+" "+field] = true
+		}
+	}
+	for _, event := range catalog.Events {
+		name, _ := event.Type()
+		for _, field := range reflect.VisibleFields(reflect.TypeOf(event)) {
+			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
+				assert.True(t, frozen[name+" "+key], "%s needs a line in a file of testdata that has its field %q", name, key)
+			}
+		}
+	}
+}
+
+func TestEveryDeclaredEventIsListed(t *testing.T) {
+	unlisted := map[string]string{}
+	sources, err := filepath.Glob("../*/*.go")
+	require.NoError(t, err)
+	declaration := regexp.MustCompile(`\) Type\(\) \(.*string, .*int\)\s+\{\s+return "([^"]+)"`)
+	for _, source := range slices.DeleteFunc(append(sources, "../event.go"), func(s string) bool { return strings.HasSuffix(s, "_test.go") }) {
+		code, err := os.ReadFile(source)
+		require.NoError(t, err)
+		for _, found := range declaration.FindAllSubmatch(code, -1) {
+			unlisted[string(found[1])] = source
+		}
+	}
+	for _, event := range catalog.Events {
+		name, _ := event.Type()
+		assert.Contains(t, unlisted, name, "this test does not find its declaration")
+		delete(unlisted, name)
+	}
+	assert.Empty(t, unlisted, "list these in this package, or a log that has them cannot be read")
 }
