@@ -3,6 +3,8 @@ package console
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,10 +26,32 @@ func WorkflowProblems(file string, problems workflow.Problems) string {
 	return Safe(text.String())
 }
 
+// PublishProblems lists the errors that kept items from being published.
+func PublishProblems(byItem map[string][]client.ConfigProblem) string {
+	var text strings.Builder
+	for _, item := range slices.Sorted(maps.Keys(byItem)) {
+		for _, p := range byItem[item] {
+			if p.Severity == string(workflow.Error) {
+				fmt.Fprintf(&text, "%s: error: %s (%s)\n", item, p.Message, p.Code)
+			}
+		}
+	}
+	return Safe(text.String())
+}
+
+// Published names the items that went into the catalog, and says how many of them are new there.
+func Published(result client.PublishResult) string {
+	var names []string
+	for _, item := range result.Items {
+		names = append(names, item.Type+"/"+item.Name)
+	}
+	return Safe(fmt.Sprintf("Published %s: %d new, %d updated.\n", strings.Join(names, ", "), result.Created, result.Updated))
+}
+
 // WorkflowRuns is a table of runs.
 func WorkflowRuns(runs []client.WorkflowRunSummary) string {
 	if len(runs) == 0 {
-		return "No workflow has been run. `turnlog workflow run NAME` starts a published one.\n"
+		return "No runs yet. `turnlog workflow run NAME` starts a published workflow.\n"
 	}
 	rows := [][]string{{"RUN", "WORKFLOW", "VERSION", "STATUS", "STARTED"}}
 	for _, run := range runs {

@@ -17,11 +17,11 @@ import (
 )
 
 func (a *app) workflowCommand() *cobra.Command {
-	return family("workflow", "Check, edit and run workflows",
+	return family("workflow", "Check, edit, publish and run workflows",
 		command("validate FILE", "List a workflow file's problems, offline", a.validateWorkflow),
 		command("revision FILE", "Print the hash of a workflow file's content, offline", a.printRevision),
 		command("apply FILE CHANGESET", "Print the workflow as a change set leaves it, offline; no file is changed", a.applyChangeSet),
-		a.evalCommand(), a.runWorkflowCommand(),
+		a.evalCommand(), a.publishWorkflowCommand(), a.runWorkflowCommand(),
 		command("runs [NAME]", "List the runs of a published workflow, or of all", a.listWorkflowRuns),
 		command("status RUN", "Show a workflow run's path", a.showWorkflowRun),
 		command("wait RUN", "Follow a workflow run to its end", a.waitForWorkflowRun),

@@ -62,7 +62,7 @@ func Evolve(c Catalog, r domain.Recorded) Catalog {
 
 // ErrNotFound refuses a name that nothing is published under.
 func ErrNotFound(key Key) error {
-	return domain.NotFound("catalog-item-not-found", "no %s is published as %q", key.Kind, key.Name)
+	return domain.NotFound("catalog-item-not-found", "no %s is published as %q; the workbench or `turnlog workflow publish` publishes one", key.Kind, key.Name)
 }
 
 // ByID returns the item of a kind that has an id.
