@@ -23,7 +23,8 @@ func callerOf(ctx context.Context) caller { return ctx.Value(callerKey{}).(calle
 
 var errUnauthorized = &wireError{
 	Status: http.StatusUnauthorized, Code: "unauthorized",
-	Message: "send `Authorization: Bearer TOKEN`, with the token in the server's server.json or one from `turnlog token create`",
+	Message: "the token is missing, wrong or revoked; give the one in the server's server.json, or one from `turnlog token create`, " +
+		"as TURNLOG_TOKEN or `Authorization: Bearer TOKEN`",
 }
 
 // authenticate finds the caller by the request's token or, without one, by its cookie.

@@ -87,7 +87,7 @@ func (c *Client) SkillNamed(ctx context.Context, name string) (Skill, error) {
 	case err != nil:
 		return Skill{}, err
 	case name == "" || len(found) == 0:
-		return Skill{}, &Error{Status: http.StatusNotFound, Code: "skill-not-found", Message: fmt.Sprintf("there is no skill %q", name)}
+		return Skill{}, &Error{Status: http.StatusNotFound, Code: "skill-not-found", Message: fmt.Sprintf("there is no skill %q; `turnlog skill list` shows them", name)}
 	}
 	return found[0], nil
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 
@@ -47,6 +48,9 @@ func Running() (*client.Client, bool) {
 }
 
 func connect(ctx context.Context, evenIfStopped bool) (*client.Client, error) {
+	if url := os.Getenv("TURNLOG_URL"); url != "" && !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, "https://") {
+		return nil, errors.New("TURNLOG_URL must begin with http:// or https://")
+	}
 	if api, running := Running(); running {
 		return api, nil
 	}

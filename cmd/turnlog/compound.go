@@ -161,7 +161,10 @@ func (a *app) runSessionCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.attend(ctx, run, 0, detach)
+		if err = a.attend(ctx, run, 0, detach); err == nil {
+			a.say("Any later stage follows in a run of its own, on top of this one: `turnlog compound show %s` names it.\n", session.ID)
+		}
+		return err
 	})
 	c.Flags().StringVar(&options.Agent, "agent", "", "`name` of the agent; by default the session's")
 	c.Flags().StringVar(&options.Model, "model", "", "the agent's `model`")

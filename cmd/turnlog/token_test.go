@@ -90,4 +90,10 @@ func TestATokenActsUnderItsNameUntilItIsRevoked(t *testing.T) {
 	require.NoError(t, err, "the stream ends")
 	assert.Equal(t, "401 unauthorized", u.http("GET", "/api/v1/me", "", "Authorization", viewer).refusal())
 	assert.Equal(t, "401 unauthorized", u.http("GET", "/api/v1/me", "", browser...).refusal())
+	assert.Equal(t, outcome{stderr: "No event matches.\n"}, u.try("log", "show", "--actor", "wall"))
+
+	u.env = append(u.env, "TURNLOG_URL="+u.server().URL, "TURNLOG_TOKEN="+strings.TrimPrefix(viewer, "Bearer "))
+	assert.Contains(t, u.turnlog(1, "runs"), "the token is missing, wrong or revoked")
+	u.env = append(u.env, "TURNLOG_URL="+strings.TrimPrefix(u.server().URL, "http://"))
+	assert.Contains(t, u.turnlog(1, "runs"), "TURNLOG_URL must begin with http:// or https://")
 }

@@ -108,7 +108,7 @@ func (h *Handlers) source(ctx context.Context, start Start, settings pipeline.Se
 	}
 	earlier, err := commands.Pipelines.State(ctx, h.Store, start.SourceSession)
 	if err == nil && !earlier.Written {
-		err = domain.Invalid("invalid-source", "%.60q is no session with an artifact to go on from", start.SourceSession)
+		err = domain.Invalid("invalid-source", "%.60q is no session with an artifact to go on from; `turnlog compound list` shows which have completed", start.SourceSession)
 	}
 	return earlier.Repository.Path, earlier.Placed.Path, err
 }
