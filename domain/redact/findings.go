@@ -15,7 +15,7 @@ type Finding struct {
 
 // Findings returns what String would mask, in order.
 func (r *Redactor) Findings(text string) (findings []Finding) {
-	for _, s := range r.find(text) {
+	for _, s := range r.find("", text) {
 		secret := text[s.from:s.to]
 		known := slices.ContainsFunc(r.known(), func(value string) bool { return strings.Contains(secret, value) })
 		findings = append(findings, Finding{s.from, secret, known})

@@ -45,17 +45,17 @@ func inJSON(value string, escapeHTML bool) string {
 
 // String returns text with every secret masked.
 func (r *Redactor) String(text string) string {
-	return r.mask(text, r.find(text))
+	return r.mask(text, r.find("", text))
 }
 
 // span is a secret at text[from:to], recognised by what starts at text[lead].
 type span struct{ lead, from, to int }
 
-// find returns the secrets in text, in order, with overlapping ones joined.
-func (r *Redactor) find(text string) []span {
+// find returns the secrets in text, in order, with overlapping ones joined. before is the end of what it follows.
+func (r *Redactor) find(before, text string) []span {
 	var spans []span
 	if r.standIn() == Mask {
-		spans = findShapes(text)
+		spans = findShapes(before, text)
 	}
 	for _, value := range r.known() {
 		for at := range occurrences(text, value) {

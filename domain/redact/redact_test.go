@@ -80,3 +80,8 @@ func TestAWordOfFalseStartsHidesNoTokenAfterIt(t *testing.T) {
 	noise := strings.Repeat("eyJ-", 1<<18) // Read anew from each start, it would take minutes.
 	assert.Equal(t, noise+"..[redacted]", redact.New().String(noise+"..eyJabcdefgh.abcdefgh.abcdefgh"))
 }
+
+func TestAStreamKnowsAWordThatBeganInAnEarlierPiece(t *testing.T) {
+	stream, word := redact.New().Stream(), strings.Repeat("Ab1", 8)
+	assert.Equal(t, "PallBearer "+word, stream.Push("PallBearer ")+stream.Push(word)+stream.Flush())
+}

@@ -57,11 +57,11 @@ var leads, opens = func() (leads []lead, opens *[256][256]bool) {
 	return leads, opens
 }()
 
-func findShapes(text string) []span {
+func findShapes(before, text string) []span {
 	var spans []span
 	covered := map[string]int{} // By prefix: where its last secret ends.
 	for at := range len(text) - 1 {
-		if !opens[text[at]][text[at+1]] || isAlphanumeric(text[at]) && continuesWord(text[:at]) {
+		if !opens[text[at]][text[at+1]] || isAlphanumeric(text[at]) && continuesWord(lookBack(before, text[:at])) {
 			continue
 		}
 		for _, l := range leads {
@@ -109,6 +109,15 @@ var placeholders = []string{"password", "pass", "secret", "test", "example", "ch
 // longestSecret bounds, in bytes, what one shape matches and what a Stream holds back.
 const longestSecret = 16 << 10
 
+// lookBack returns as much of the end of two texts as continuesWord looks at.
+func lookBack(first, second string) string {
+	const reach = 24
+	if len(second) < reach {
+		second = first + second
+	}
+	return second[max(0, len(second)-reach):]
+}
+
 // continuesWord tells "task-…" from "sk-…". An escape such as \n in JSON ends a word too.
 func continuesWord(before string) bool {
 	n := len(before)
@@ -119,7 +128,7 @@ var colour = regexp.MustCompile(`\[[0-9;]*m$`)
 
 // endsColour reports whether text ends in a terminal's colour code, whose last byte is a letter.
 func endsColour(text string) bool {
-	return text[len(text)-1] == 'm' && colour.MatchString(text[max(0, len(text)-24):])
+	return text[len(text)-1] == 'm' && colour.MatchString(text)
 }
 
 func isAlphanumeric(b byte) bool {

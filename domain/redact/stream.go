@@ -9,6 +9,7 @@ import (
 type Stream struct {
 	redactor *Redactor
 	held     string
+	before   string // The end of what it has let go, which may be the start of the word that it holds.
 }
 
 // Stream starts a new text.
@@ -18,7 +19,7 @@ func (r *Redactor) Stream() *Stream { return &Stream{redactor: r} }
 func (s *Stream) Push(delta string) string {
 	text := s.held + delta
 	cut := s.undecidedFrom(text)
-	spans := s.redactor.find(text)
+	spans := s.redactor.find(s.before, text)
 	for len(spans) > 0 && spans[len(spans)-1].to >= cut {
 		last := spans[len(spans)-1]
 		if last.lead < len(text)-2*longestSecret { // An endless run of secrets must not be held for ever.
@@ -27,14 +28,14 @@ func (s *Stream) Push(delta string) string {
 		}
 		cut, spans = min(cut, last.lead), spans[:len(spans)-1]
 	}
-	s.held = strings.Clone(text[cut:])
+	s.before, s.held = strings.Clone(lookBack(s.before, text[:cut])), strings.Clone(text[cut:])
 	return s.redactor.mask(text[:cut], spans)
 }
 
 // Flush ends the text and returns the rest of it.
 func (s *Stream) Flush() string {
-	rest := s.redactor.String(s.held)
-	s.held = ""
+	rest := s.redactor.mask(s.held, s.redactor.find(s.before, s.held))
+	s.before, s.held = "", ""
 	return rest
 }
 

@@ -50,7 +50,8 @@ const nameRule = "1 to 64 lower-case letters and digits, with single hyphens bet
 
 // Slug returns the nearest valid name, which is safe as a folder's, or "" if there is none.
 func Slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(name)), func(r rune) bool {
+	// A small letter can join with a mark that its capital cannot.
+	words := strings.FieldsFunc(norm.NFKC.String(strings.ToLower(norm.NFKC.String(name))), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
 	})
 	slug := []rune(strings.Join(words, "-"))

@@ -94,3 +94,7 @@ func TestACharacterThatOnlyLooksLikeSyntaxIsNamedWithItsLine(t *testing.T) {
 	}
 	assert.Empty(t, Describe("---\nname: notes\ndescription: “Notes” in\u00a0short\n---\n", "").Problems)
 }
+
+func TestASlugJoinsASmallLetterWithItsMark(t *testing.T) {
+	assert.Equal(t, "\u1e99", Slug("Y\u030a"))
+}

@@ -36,6 +36,7 @@ func FuzzFrontMatter(f *testing.F) {
 func FuzzStarter(f *testing.F) {
 	f.Add("My Notés", "Use: it\n---\n# \"now\"")
 	f.Add("1e3@v2", "null")
+	f.Add("Y\u030a", "a")
 	f.Fuzz(func(t *testing.T, title, description string) {
 		name := Slug(title)
 		require.Equal(t, name, Slug(name))
