@@ -26,12 +26,12 @@ func TestTheManualsWorkflowIsPublishedFromFilesAndRuns(t *testing.T) {
 
 	assert.Regexp(t, `workflow/triage: error: .*rate`, publish(1, "--tool", "tool.json"))
 	assert.Contains(t, publish(1, "--action-type", "list.json"), `list.json: it must be a JSON object with a "name"`)
-	assert.Empty(t, u.events("catalog.*"))
+	assert.Empty(t, u.events("catalog.released"))
 	assert.Contains(t, u.turnlog(1, "workflow", "run", "triage"), "turnlog workflow publish")
 
 	assert.Equal(t, "Published workflow/triage, action-type/rate, tool/today: 3 new, 0 updated.\n", publish(0, "--action-type", "rate.json", "--tool", "tool.json"))
 	assert.Equal(t, "Published workflow/triage: 0 new, 1 updated.\n", publish(0))
-	assert.Len(t, u.events("catalog.*"), 4)
+	assert.Len(t, u.events("catalog.released"), 4)
 	assert.JSONEq(t, "[]", u.http("GET", "/api/v1/compositions", "").body, "no composition is left behind")
 
 	u.workflow(0, "run", "triage", "--input", "title=Login fails", "--detach")
