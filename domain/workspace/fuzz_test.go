@@ -36,3 +36,8 @@ func FuzzSourceName(f *testing.F) {
 		require.True(t, clean == "" || filepath.IsLocal(clean) && filepath.Base(clean) == clean && clean != ".git", clean)
 	})
 }
+
+func TestARemoteNeedsAPathBesideItsSlashes(t *testing.T) {
+	_, err := Locator{RemoteURL: "git@host:/"}.Remote()
+	require.ErrorIs(t, err, errURL)
+}

@@ -81,8 +81,8 @@ func parseRemote(raw string) (remote Remote, _ error) {
 	if len(raw) > maxURL || strings.ContainsAny(raw, "?#") {
 		return remote, errURL
 	}
-	if !strings.Contains(raw, "://") && scpLike.MatchString(raw) {
-		return Remote{URL: strings.TrimRight(raw, "/")}, nil
+	if short := strings.TrimRight(raw, "/"); !strings.Contains(raw, "://") && scpLike.MatchString(short) {
+		return Remote{URL: short}, nil
 	}
 	address, err := url.Parse(raw)
 	// A slash in a password makes the rest of it look like a path.
