@@ -128,6 +128,7 @@ func TestDraftsAreSavedAgainstTheirRevision(t *testing.T) {
 		{"PUT", "/items/2", `{"content":[],"baseRevision":""}`, "400 invalid-content"},
 		{"PUT", "/items/2", `{"content":{},"baseRevision":""}`, "400 invalid-name"},
 		{"PUT", "/items/2", `{"content":{"name":"other","scriptTemplate":"ghp_` + strings.Repeat("a", 30) + `"},"baseRevision":""}`, "400 secret-in-content"},
+		{"PUT", "/items/2", `{"content":{"name":"other","scriptTemplate":"psql postgres://app:s3\u0026cret@db"},"baseRevision":""}`, "400 secret-in-content"},
 		{"GET", "/items/9", "", "404 item-not-found"},
 		{"POST", "/items/1/revisions/9/restore", "", "404 revision-not-found"},
 		{"PATCH", "", `{"applyMode":"never"}`, "400 invalid-request"},

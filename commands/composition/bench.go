@@ -113,7 +113,7 @@ func (b Bench) Remove(ctx context.Context, key published.Key, base string) error
 func (b Bench) Propose(ctx context.Context, set workflow.ChangeSet) (Draft, error) {
 	texts := []string{set.Summary}
 	for _, op := range set.Ops {
-		texts = append(texts, string(op))
+		texts = append(texts, string(op), unescaped(op))
 	}
 	if err := b.h.refuseSecrets(composition.Scope(b.id), texts...); err != nil {
 		return Draft{}, err

@@ -75,9 +75,15 @@ func (h *Handlers) refuseSecrets(scope string, texts ...string) error {
 func (h *Handlers) read(scope string, document []byte) (composition.Content, error) {
 	content, err := composition.Read(document)
 	if err == nil {
-		err = h.refuseSecrets(scope, content.Text)
+		err = h.refuseSecrets(scope, content.Text, unescaped(document))
 	}
 	return content, err
+}
+
+// unescaped spells JSON without needless escapes, which would hide a secret: Go's encoder writes & as \u0026.
+func unescaped(document []byte) string {
+	value, _ := workflow.Decode(document) // What cannot be read is refused elsewhere.
+	return domain.JSON(value)
 }
 
 func (h *Handlers) hasSecret(name string) bool {
