@@ -11,12 +11,22 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"github.com/turnlog/turnlog/adapters/promisetest"
 	"github.com/turnlog/turnlog/domain/access"
 )
+
+// A type without JSON tags, such as a read model's row, must not become a promise.
+func TestEveryFieldHasItsOwnJSONName(t *testing.T) {
+	for object, schema := range promisetest.JSON(t, Description()).Get("components.schemas").Map() {
+		for field := range schema.Get("properties").Map() {
+			assert.NotRegexp(t, "^[A-Z]", field, "answer with a type of adapters/client, with JSON tags, in place of %s", object)
+		}
+	}
+}
 
 func TestTheAPIKeepsItsPromise(t *testing.T) {
 	document := promisetest.JSON(t, Description())
