@@ -117,16 +117,20 @@ func (a aside) Write(text []byte) (int, error) {
 }
 
 func (t tour) answer(ctx context.Context, id string) (asked int64, err error) {
-	run, err := t.await(ctx, id, demo.AskingTask, func(task client.Task) bool { return task.Reason == "decision" })
+	if err := t.await(ctx, id, demo.AskingTask, func(task client.Task) bool { return task.Reason == "decision" }); err != nil {
+		return 0, err
+	}
+	// The run's own position can be older than its tasks, which come from another read model.
+	moves, err := t.api.Log(ctx, 0, client.EventFilter{Scope: id, Types: []string{"task.state"}})
 	if err != nil {
 		return 0, err
 	}
 	t.chapter("2/5  A question", "Task 3 asks instead of guessing. It could wait all night; the others go on.")
-	return run.Position, t.perform(ctx, "answer", id+"."+demo.AskingTask+"@d1", demo.Answer)
+	return moves[len(moves)-1].Position, t.perform(ctx, "answer", id+"."+demo.AskingTask+"@d1", demo.Answer)
 }
 
 func (t tour) steer(ctx context.Context, id string) error {
-	_, err := t.await(ctx, id, demo.StrayingTask, func(task client.Task) bool { return task.ToolCalls != nil && *task.ToolCalls > 1 })
+	err := t.await(ctx, id, demo.StrayingTask, func(task client.Task) bool { return task.ToolCalls != nil && *task.ToolCalls > 1 })
 	if err == nil {
 		err = demo.Pause(ctx, 4*t.beat)
 	}
@@ -161,18 +165,18 @@ func (t tour) lookBack(ctx context.Context, id string, asked int64) error {
 	return demo.Pause(ctx, 4*t.beat)
 }
 
-// await returns the run once a task has reached a point in its first turn, or has left that turn behind.
-func (t tour) await(ctx context.Context, id, key string, reached func(client.Task) bool) (client.Run, error) {
+// await returns once a task has reached a point in its first turn, or has left that turn behind.
+func (t tour) await(ctx context.Context, id, key string, reached func(client.Task) bool) error {
 	for {
 		run, err := t.api.Run(ctx, id)
 		if err != nil && !console.IsTransient(err) {
-			return run, err
+			return err
 		}
 		if slices.ContainsFunc(run.Tasks, func(task client.Task) bool { return task.Key == key && (reached(task) || task.Attempt > 1) }) {
-			return run, nil
+			return nil
 		}
 		if err := demo.Pause(ctx, 100*time.Millisecond); err != nil {
-			return run, err
+			return err
 		}
 	}
 }

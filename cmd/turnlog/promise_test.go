@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,7 +57,7 @@ func TestTheCommandLineKeepsItsPromise(t *testing.T) {
 }
 
 func hasDefault(flag *pflag.Flag) bool {
-	return !strings.Contains("  0 0s false [] ", " "+flag.DefValue+" ")
+	return !slices.Contains([]string{"", "0", "0s", "false", "[]"}, flag.DefValue)
 }
 
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
