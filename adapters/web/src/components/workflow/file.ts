@@ -5,7 +5,7 @@ import { isDrawable } from "./document";
 const largest = 1 << 20;
 
 export async function readWorkflow(file: File) {
-  if (file.size > largest) throw new Error(`${file.name} is larger than 1 MiB, the most that a workflow may be.`);
+  if (file.size > largest) throw new Error(`${file.name} is larger than 1 MiB, the most that can be imported.`);
   const content = parsed(await file.text()); // That drops a byte order mark.
   if (content === undefined) throw new Error(`${file.name} is not JSON in UTF-8.`);
   if (!isDrawable(content))
