@@ -69,6 +69,10 @@ func blankBallot(decision client.Decision) *ballot {
 	return b
 }
 
+func (b *ballot) isOpen(s *state) bool {
+	return slices.ContainsFunc(s.decisions(), func(d client.Decision) bool { return d.ID == b.ID })
+}
+
 // heights shares the room out between the question and its choices.
 func (b *ballot) heights(s *state) (prompt, choices int) {
 	room := s.dialog(ballotWidth).Inside().H - 5
@@ -128,6 +132,7 @@ func (b *ballot) shortcuts() (keys []binding) {
 			}
 			a.choose(b.Task)
 			read(client.Task{ID: b.Task, Key: domain.KeyOf(b.Task)}, "diff", func() source { return diffOf(b.Task) })(a)
+			a.top().(*reader).decides = b
 		}))
 	}
 	return keys

@@ -50,6 +50,9 @@ func (a *app) dismiss(overlay screen) {
 func (a *app) back() {
 	switch {
 	case len(a.stack) > 0:
+		if text, ok := a.top().(*reader); ok && text.decides != nil && text.decides.isOpen(&a.state) {
+			a.overlay = text.decides
+		}
 		a.stack = a.stack[:len(a.stack)-1]
 	case a.asOf > 0:
 		a.asOf = 0

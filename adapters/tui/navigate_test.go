@@ -202,6 +202,8 @@ func TestATranscriptIsNotRepeatedAfterAnotherTextWasOverIt(t *testing.T) {
 		term.press("home down t ! d")
 		term.sees("E1 ▸ diff", "+type Row struct{}")
 		term.press("esc")
+		term.sees("approval · E1 · r1.E1@d1", "y yes") // The decision comes back after its diff.
+		term.press("esc")
 		term.sees("E2 ▸ transcript  line 11/11")
 	})
 }

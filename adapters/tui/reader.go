@@ -17,6 +17,8 @@ type reader struct {
 	source source
 	pager  pager.Pager
 	empty  string // What to say in place of a text that has no lines.
+	// decides is the decision that the text was opened for, which comes back when it is closed.
+	decides *ballot
 
 	searching, missed bool
 	query             field
