@@ -25,12 +25,14 @@ func (m Machine) Resolve(name string, defined []agent.Program) (agent.Program, e
 			return agent.Program{}, domain.Unusable("agent-missing", "agent %s is not installed: cannot find the program of `%s`. %s",
 				name, strings.Join(program.Command, " "), finding.Advice)
 		}
-		names = append(names, program.Name)
+		if program.Name != agent.Demo { // It plays only the demo's plans.
+			names = append(names, program.Name)
+		}
 	}
 	if name == "" {
 		first := builtIns[0]
 		return agent.Program{}, domain.Unusable("agent-missing", "no agent is installed (looked for %s). Install one, such as %s with: %s",
 			strings.Join(names, ", "), first.name, first.ways[0].install)
 	}
-	return agent.Program{}, domain.Invalid("unknown-agent", "there is no agent %q; choose one of: %s", name, strings.Join(names, ", "))
+	return agent.Program{}, domain.Invalid("unknown-agent", "there is no agent %q; choose one of: %s, or define it under [agents.NAME] in config.toml", name, strings.Join(names, ", "))
 }

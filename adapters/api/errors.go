@@ -88,6 +88,9 @@ func byStatus(status int, message string) *wireError {
 }
 
 func (a *API) answerError(err error, c echo.Context) {
+	if errors.Is(err, echo.ErrNotFound) {
+		err = byStatus(http.StatusNotFound, fmt.Sprintf("there is no route %s %.200s; GET /api/v1/openapi.json lists them", c.Request().Method, c.Request().URL.Path))
+	}
 	if refusal := a.refusal(c.Request().Context(), err); !c.Response().Committed {
 		_ = c.JSON(refusal.Status, refusal) // The client has gone if this fails.
 	}

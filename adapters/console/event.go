@@ -60,10 +60,19 @@ func news(event client.Event) (text string, lasting bool) {
 		return key + " set-up: " + Line(e.Command, 120), false
 	case task.Rebased:
 		return key + " merged with what has landed since it began", false
+	case conversation.TurnStarted:
+		return fmt.Sprintf("%s %s turn %d", key, e.Mode, e.Attempt), false
+	case conversation.TurnEnded:
+		return fmt.Sprintf("%s turn %d %s", key, e.Attempt, e.Outcome), false
+	case conversation.Noticed:
+		return key + " " + Line(event.Body, 200), false
+	case task.GateStarted:
+		return key + " gate: " + Line(e.Command, 120), false
+	case run.Stalled:
+		return "nothing more can land without you", false
 	case run.Held, run.WasPaused, run.Resumed, run.Restarted:
 		return runsummary.Describe(recorded), true
-	case run.TaskMoved, run.Finished, run.Stalled, run.WasKilled, conversation.TurnStarted, conversation.TurnEnded,
-		conversation.SteerRequested, conversation.DecisionAnswered, task.GateStarted, task.ReviewPassed:
+	case run.TaskMoved, run.Finished, run.WasKilled, conversation.SteerRequested, conversation.DecisionAnswered, task.ReviewPassed:
 		return runsummary.Describe(recorded), false
 	}
 	return "", false

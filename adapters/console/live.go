@@ -54,12 +54,8 @@ func (l *live) erase() string {
 
 // note keeps the latest news of a task, for its row.
 func (l *live) note(r domain.Recorded, text string) {
-	switch e := r.Event.(type) {
-	case task.GateStarted:
-		l.doing[r.Task()] = "gate: " + Line(e.Command, 120)
-	case conversation.TurnStarted:
-		l.doing[r.Task()] = fmt.Sprintf("%s turn %d", e.Mode, e.Attempt)
-	case conversation.ToolCalled, task.SetupStarted, task.Rebased:
+	switch r.Event.(type) {
+	case conversation.TurnStarted, conversation.ToolCalled, conversation.Noticed, task.GateStarted, task.SetupStarted, task.Rebased:
 		_, l.doing[r.Task()], _ = strings.Cut(text, " ")
 	}
 }

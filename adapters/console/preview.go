@@ -22,8 +22,8 @@ func Permissions(mode string) string {
 	return Safe(mode) + ": " + cmp.Or(permissions[mode], "the agent's own mode; its requests go to your inbox")
 }
 
-// Preview says what a run is about to do.
-func Preview(p client.RunPreview) string {
+// Preview says what a run is about to do, and whether it merges its branch at the end.
+func Preview(p client.RunPreview, merges bool) string {
 	rows := [][]string{
 		{"  repository", Safe(p.Repo)},
 		{"  base", strings.TrimSpace(Short(p.Base) + " " + Safe(p.From))},
@@ -52,6 +52,9 @@ func Preview(p client.RunPreview) string {
 		tasks += fmt.Sprintf("; %d ticked and skipped (--all runs them)", len(p.Skipped))
 	}
 	add("tasks", tasks)
+	if merges {
+		add("merge", "into "+p.Into+", once every task has landed")
+	}
 	return Line(p.Title, 200) + "\n" + Table(rows) + "\n" + plannedTasks(p) + "\n" + warningLines(p.Warnings) + ungated(p)
 }
 
@@ -69,8 +72,11 @@ func plannedTasks(p client.RunPreview) string {
 		if len(task.Items) > 0 {
 			key, title = key+"…"+task.Items[len(task.Items)-1], task.Phase
 		}
+		if title = Line(title, 50); task.Approval {
+			title += " (needs approval)"
+		}
 		if task.Lead == "" {
-			rows = append(rows, []string{"  " + key, Line(strings.Join(task.Deps, " "), 24), Line(title, 50), whole(cmp.Or(strings.Join(task.Gates, "; "), "none: unverified"))})
+			rows = append(rows, []string{"  " + key, Line(strings.Join(task.Deps, " "), 24), title, whole(cmp.Or(strings.Join(task.Gates, "; "), "none: unverified"))})
 		}
 	}
 	return Table(rows)

@@ -10,8 +10,12 @@ import (
 
 // Task shows one task.
 func Task(task client.TaskDetail) string {
+	remark := Remark(task.Task, nil)
+	if task.Reason == "dependencies" { // Only its run knows which of them have landed.
+		remark = "depends on " + Line(strings.Join(task.Deps, " "), 200)
+	}
 	rows := [][]string{
-		{"State", strings.TrimSuffix(task.State+", "+Remark(task.Task, nil), ", ")},
+		{"State", strings.TrimSuffix(task.State+", "+remark, ", ")},
 		{"Agent", Line(task.Agent+" "+task.Model, 200)},
 		{"Cost", Spent(task.Usage)},
 	}

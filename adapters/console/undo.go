@@ -28,11 +28,11 @@ func Undone(undone client.UndoResult) string {
 	}
 	switch {
 	case undone.Repeat:
-		return fmt.Sprintf("%s is already undone.\n%s`turnlog undo %s` brings it back.\n", undone.Target, Table(rows), undone.ID)
+		return fmt.Sprintf("%s is already undone.\n%s`turnlog undo %s` reverses that.\n", undone.Target, Table(rows), undone.ID)
 	case len(undone.Restored)+len(undone.Removed) == 0:
 		return fmt.Sprintf("Undoing %s changes no file.\n%s", undone.Target, text)
 	case undone.DryRun:
 		return fmt.Sprintf("Undoing %s would change these files:\n%s", undone.Target, text)
 	}
-	return fmt.Sprintf("Undo %s of %s:\n%s`turnlog undo %[1]s` brings it back.\n", undone.ID, undone.Target, text)
+	return fmt.Sprintf("Undo %s of %s:\n%s`turnlog undo %[1]s` reverses this.\n", undone.ID, undone.Target, text)
 }

@@ -69,7 +69,7 @@ func (g git) head(ctx context.Context, branch string) (string, error) {
 	}
 	commit, err := g.text(ctx, "show-ref", "--verify", "--hash", heads+branch)
 	if _, refused := errors.AsType[*failure](err); refused {
-		return "", domain.Conflict("branch-missing", "there is no branch %s in %s", branch, g.dir)
+		return "", domain.Conflict("branch-missing", "there is no branch %s in %s; if it was deleted, `git branch %[1]s COMMIT` brings it back", branch, g.dir)
 	}
 	return commit, err
 }

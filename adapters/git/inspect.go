@@ -105,7 +105,7 @@ func findRoot(ctx context.Context, g git) (string, error) {
 	case !refused:
 		return "", err
 	case strings.Contains(failed.said, "not a git repository"):
-		return "", domain.Unusable("not-a-repository", "%s is not in a git repository; name one with --repo, or run `git init`", g.dir)
+		return "", domain.Unusable("not-a-repository", "%s is not in a git repository; go to yours, name it with --repo, or make one with `git init`", g.dir)
 	case strings.Contains(failed.said, "work tree"):
 		return "", domain.Unusable("bare-repository", "%s is a bare repository or a .git folder; use a checkout", g.dir)
 	}

@@ -21,6 +21,9 @@ func (c Checkouts) Propose(ctx context.Context, root string, p workspace.Proposa
 	if _, _, err := g.program(ctx, runner, "", "gh", "--version"); errors.Is(err, workspace.ErrNoProgram) {
 		return "", domain.Unusable("gh-missing", "a pull request needs the GitHub CLI, gh: see https://cli.github.com")
 	}
+	if _, err := g.head(ctx, p.Branch); err != nil {
+		return "", err
+	}
 	remote, err := g.pushRemote(ctx, p.Into)
 	if err != nil {
 		return "", err

@@ -36,13 +36,7 @@ var errShown = errors.New("failed")
 func command(usage, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
 	most := len(strings.Fields(usage)) - 1
 	return &cobra.Command{
-		Use: usage, Short: short,
-		Args: func(c *cobra.Command, args []string) error {
-			if len(args) > most || len(args) < most-strings.Count(usage, "[") {
-				return fmt.Errorf("usage: %s", c.UseLine())
-			}
-			return nil
-		},
+		Use: usage, Short: short, Args: checkArguments,
 		RunE: func(c *cobra.Command, args []string) error {
 			// Arguments that were left out are empty.
 			if err := run(c.Context(), append(args, make([]string, most-len(args))...)); err != nil {
@@ -52,6 +46,9 @@ func command(usage, short string, run func(ctx context.Context, args []string) e
 		},
 	}
 }
+
+// examples lays calls out for a command's help.
+func examples(calls ...string) string { return "  " + strings.Join(calls, "\n  ") }
 
 // say writes progress or advice to standard error.
 func (a *app) say(format string, args ...any) { _, _ = fmt.Fprintf(a.stderr, format, args...) }

@@ -20,7 +20,7 @@ var fileAndLine = regexp.MustCompile(`(?s)^(.+?):0*([1-9]\d{0,8})(?::\d+)?:?$`)
 
 func (a *app) blameCommand() *cobra.Command {
 	var repo, revision string
-	c := command("blame FILE:LINE", "Lead from a line to the task and turn that wrote it", func(ctx context.Context, args []string) error {
+	c := command("blame FILE:LINE", "Show the task, turn and prompt that wrote a line", func(ctx context.Context, args []string) error {
 		place := fileAndLine.FindStringSubmatch(args[0])
 		file := place[1]
 		if !filepath.IsAbs(file) {
@@ -43,6 +43,7 @@ func (a *app) blameCommand() *cobra.Command {
 		}
 		return nil
 	}
+	c.Example = examples("turnlog blame src/export.go:42")
 	c.Flags().StringVar(&revision, "rev", "", "read the file in this `branch` or commit, such as turnlog/r1 (default: as it is)")
 	c.Flags().StringVar(&repo, "repo", ".", "the `folder` that FILE is relative to")
 	return c

@@ -15,7 +15,7 @@ import (
 
 func (a *app) checkoutCommand() *cobra.Command {
 	var checkout client.CheckoutTask
-	c := command("checkout TASK [DIR]", "Put a task's files of some moment into a new folder", func(ctx context.Context, args []string) (err error) {
+	c := command("checkout TASK [DIR]", "Copy a task's files, as they are or were, into a new folder", func(ctx context.Context, args []string) (err error) {
 		name := args[0] + "-at-" + strings.ReplaceAll(cmp.Or(checkout.AsOf, time.Now().UTC().Format(time.RFC3339)), ":", "")
 		if checkout.Dir, err = filepath.Abs(cmp.Or(args[1], name)); err != nil {
 			return err
@@ -29,6 +29,7 @@ func (a *app) checkoutCommand() *cobra.Command {
 		a.say("%s", console.Checkout(made))
 		return a.printVerbatim(made, made.Dir+"\n")
 	})
+	c.Example = examples("turnlog checkout r1.3 ../before --as-of 2h")
 	c.Flags().Func("as-of", "take them from this "+momentHelp, moment(&checkout.AsOf))
 	return completeTasks(c)
 }

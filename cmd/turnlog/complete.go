@@ -2,12 +2,16 @@ package main
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/turnlog/turnlog/adapters/agent"
 	"github.com/turnlog/turnlog/adapters/client"
+	"github.com/turnlog/turnlog/adapters/config"
 	"github.com/turnlog/turnlog/adapters/console"
+	"github.com/turnlog/turnlog/adapters/home"
 	"github.com/turnlog/turnlog/adapters/launcher"
 )
 
@@ -34,6 +38,25 @@ func completeRuns(c *cobra.Command) *cobra.Command {
 
 func completeTasks(c *cobra.Command) *cobra.Command {
 	return complete(c, (*client.Client).Board, func(task client.Task) (string, string) { return task.ID, task.Title })
+}
+
+// completeRunFlags offers the agents that this shell can start, and the permission levels.
+func completeRunFlags(c *cobra.Command) {
+	installed := func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+		if h, err := home.Find(); err == nil {
+			user, _ := config.ReadUser(h.Config()) // The built-in agents are still on offer.
+			for _, finding := range agent.Survey(user.Agents.Beside(nil), os.Environ()) {
+				if finding.Installed {
+					names = append(names, finding.Program.Name)
+				}
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+	levels := cobra.FixedCompletions([]cobra.Completion{"unattended", "edits", "ask"}, cobra.ShellCompDirectiveNoFileComp)
+	for flag, offer := range map[string]cobra.CompletionFunc{"agent": installed, "reviewer": installed, "permissions": levels} {
+		cobra.CheckErr(c.RegisterFlagCompletionFunc(flag, offer))
+	}
 }
 
 func completeDecisions(c *cobra.Command) *cobra.Command {

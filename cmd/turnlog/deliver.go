@@ -11,7 +11,7 @@ import (
 
 func (a *app) mergeCommand() *cobra.Command {
 	merge := client.MergeRun{Environment: shell()}
-	c := a.changeRun("merge", "Merge a run's branch, if that is safe",
+	c := a.changeRun("merge", "Merge a run's branch into yours; a conflict changes nothing",
 		func(api *client.Client, ctx context.Context, id string) (client.Run, error) {
 			return api.MergeRun(ctx, id, merge)
 		})
@@ -37,6 +37,7 @@ func (a *app) syncCommand() *cobra.Command {
 		}
 		return a.print(run, console.Safe(run.Branch)+" is up to date with its base.\n")
 	})
+	c.Example = examples("git fetch && turnlog sync r1 --from origin/main")
 	c.Flags().StringVar(&sync.From, "from", "", "the `branch` or commit to merge, such as origin/main (default: the one that the run started from)")
 	return completeRuns(c)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/turnlog/turnlog/adapters/client"
+	"github.com/turnlog/turnlog/adapters/console"
 	"github.com/turnlog/turnlog/domain"
 )
 
@@ -21,6 +22,9 @@ func (a *app) diffCommand() *cobra.Command {
 		diff, err := fetch(ctx, a, get, args[0])
 		if err != nil {
 			return err
+		}
+		if len(diff.Files) == 0 {
+			a.say("%s has changed no file.\n", console.Safe(args[0]))
 		}
 		if diff.Truncated {
 			a.say("warning: the patch is too large, and was cut\n")

@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -49,7 +51,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		bash, noBash := exec.LookPath("bash")
 		user, badConfig := config.ReadUser(h.Config())
 		checks := []check{
-			checked("home", string(h), nil), checked("config", h.Config(), badConfig),
+			checked("home", string(h), nil), checkConfig(h.Config(), badConfig),
 			checked("git", gitVersion, noGit), checked("bash", bash, noBash), checkDatabase(), checkServer(ctx),
 		}
 		if user.Relay.URL != "" {
@@ -81,6 +83,13 @@ func (a *app) doctorCommand() *cobra.Command {
 	})
 }
 
+func checkConfig(path string, fault error) check {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return checked("config", "none, which is fine; your own agents and settings go in "+path, nil)
+	}
+	return checked("config", path, fault)
+}
+
 func checkDatabase() check {
 	if os.Getenv(databaseVariable) != "" {
 		return checked("postgres", "the server that "+databaseVariable+" names", nil)
@@ -104,7 +113,7 @@ func checkServer(ctx context.Context) check {
 func checkAgent(finding agent.Finding) check {
 	name := "agent " + finding.Program.Name
 	if !finding.Installed {
-		return check{name, "note", cmp.Or(finding.Advice, "not installed")}
+		return check{name, "note", strings.TrimSpace("not installed. " + finding.Advice)}
 	}
 	detail := fmt.Sprintf("%s (%s)", finding.Path, finding.Program.Protocol)
 	if finding.Advice != "" {

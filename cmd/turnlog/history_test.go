@@ -211,7 +211,7 @@ func TestReplayPrintsWhatFollowingTheRunDid(t *testing.T) {
 
 	turns := u.events("dispatch.start")
 	part := u.try("replay", "r1", "--json", "--since", fmt.Sprint(turns[0].Position), "--until", fmt.Sprint(turns[1].Position))
-	assert.Regexp(t, `(?s)^\S+  dispatch 1 a…\n.*dispatch 2 a…\n$`, part.stderr)
+	assert.Regexp(t, `(?s)^\S+  1 implement turn 1\n.*2 implement turn 1\n$`, part.stderr)
 	assert.Contains(t, part.stdout, `"state": "WORKING"`)
 	assert.Contains(t, u.turnlog(1, "replay", "r9"), "no run")
 

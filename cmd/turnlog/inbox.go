@@ -8,6 +8,7 @@ import (
 
 	"github.com/turnlog/turnlog/adapters/client"
 	"github.com/turnlog/turnlog/adapters/console"
+	"github.com/turnlog/turnlog/domain"
 )
 
 func (a *app) inboxCommand() *cobra.Command {
@@ -15,6 +16,11 @@ func (a *app) inboxCommand() *cobra.Command {
 		decisions, err := fetch(ctx, a, (*client.Client).Decisions, args[0])
 		if err != nil {
 			return err
+		}
+		if len(decisions) == 0 && domain.IsRun(args[0]) { // A mistyped run must not look like one that needs nothing.
+			if _, err := fetch(ctx, a, (*client.Client).Run, args[0]); err != nil {
+				return err
+			}
 		}
 		return a.print(decisions, console.Inbox(decisions))
 	}))
@@ -35,6 +41,7 @@ func (a *app) answerCommand() *cobra.Command {
 		}
 		return a.print(decision, "answered "+decision.ID+"\n")
 	})
+	c.Example = examples("turnlog answer r1.3@d1 yes", `turnlog answer r1.3@d1 no --comment "keep the old name"`, `turnlog answer r1.3@d2 --feedback "neither; read the schema"`)
 	flags.addTo(c)
 	return completeDecisions(c)
 }

@@ -12,7 +12,7 @@ import (
 
 func (a *app) initCommand() *cobra.Command {
 	var wish client.InitProject
-	c := command("init", "Write turnlog.toml from what the repository shows", func(ctx context.Context, _ []string) (err error) {
+	c := command("init", "Write turnlog.toml, with the set-up command and the gates (checks) found in the repository", func(ctx context.Context, _ []string) (err error) {
 		if wish.Path, err = filepath.Abs(wish.Path); err != nil {
 			return err
 		}

@@ -56,6 +56,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		}
 		return nil
 	}
+	c.Example = examples("turnlog resume r1", "turnlog resume r1 --plan plan.md --dry-run")
 	c.Flags().StringVar(&replan.Plan, "plan", "", "apply a changed plan's `file` to the tasks that have not landed")
 	c.Flags().BoolVar(&replan.DryRun, "dry-run", false, "show how the plan differs, and stop")
 	c.Flags().BoolVar(&resume.AllowRedBase, "allow-red-base", false, "start agents although the set-up or a gate fails on the base")

@@ -51,6 +51,7 @@ func (a *app) logShowCommand() *cobra.Command {
 			}
 		}
 	})
+	c.Example = examples("turnlog log show --scope r1 --type 'decision.*' --since 2h")
 	c.Flags().StringVar(&filter.Scope, "scope", "", "only the events of this `scope`: a run, or an id such as w1, c1, s1 or f1")
 	c.Flags().StringSliceVar(&filter.Types, "type", nil, "only these `types`, in which * stands for any text, as in steer.*")
 	c.Flags().StringVar(&filter.Actor, "actor", "", "only the events of this `actor`: person, agent, system, an id, or kind:id")

@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -23,6 +22,9 @@ const (
 	exitFailed    = 1
 	exitWrongCall = 2
 )
+
+const idHelp = "A RUN is named like r12, a TASK like r12.3 (its run, then its id in the plan), a TURN like r12.3@2,\n" +
+	"and a DECISION like r12.3@d1. `turnlog runs`, `status`, `task show` and `inbox` list them."
 
 func main() {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
@@ -51,10 +53,12 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "turnlog",
 		Short:         "Run coding agents over a plan, with every step in an event log",
+		Long:          "Run coding agents over a plan, with every step in an event log.\n\n" + idHelp,
 		Example:       "  turnlog demo\n  turnlog run docs/plans/export.md --agent claude --gate 'make test'",
 		Version:       version,
 		SilenceErrors: true, SilenceUsage: true,
 	}
+	root.SetFlagErrorFunc(suggestFlag)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON value")
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -76,9 +80,7 @@ func (a *app) root() *cobra.Command {
 
 // family is a command that only holds others.
 func family(name, short string, members ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error {
-		return fmt.Errorf("`%s` needs a command, such as %s", command.CommandPath(), members[0].Name())
-	}}
+	parent := &cobra.Command{Use: name, Short: short, Args: checkMember, RunE: needsMember}
 	parent.AddCommand(members...)
 	return parent
 }

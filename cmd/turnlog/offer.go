@@ -31,6 +31,7 @@ func (a *app) ask(ctx context.Context, question string) string {
 	case line := <-typed:
 		return strings.ToLower(strings.TrimSpace(line))
 	case <-ctx.Done():
+		a.say("\n")
 		return "no"
 	}
 }
@@ -41,10 +42,13 @@ func (a *app) confirm(ctx context.Context, question string) bool {
 
 // announce says what a run will do, and adds the gates that a person picks from those on offer.
 func (a *app) announce(ctx context.Context, preview client.RunPreview, options *client.RunOptions, dryRun bool) (stop bool, err error) {
-	if dryRun {
-		return true, a.print(preview, console.Preview(preview))
+	switch {
+	case ctx.Err() != nil: // Ctrl-C at an earlier question must not look like the start of a new run.
+		return true, errShown
+	case dryRun:
+		return true, a.print(preview, console.Preview(preview, options.Merge))
 	}
-	a.say("%s", console.Preview(preview))
+	a.say("%s", console.Preview(preview, options.Merge))
 	ungated := slices.ContainsFunc(preview.Tasks, func(t client.PlannedTask) bool { return len(t.Gates) == 0 })
 	for ungated && len(preview.SuggestedGates) > 0 && a.canAsk() && ctx.Err() == nil {
 		if picked, ok := pick(preview.SuggestedGates, a.ask(ctx, "Use which as gates? [numbers, all, or Enter for none]")); ok {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -35,7 +36,7 @@ func TestTheCommandLineKeepsItsPromise(t *testing.T) {
 	for c := range commandsUnder(new(app).root()) {
 		surface.Add(c.CommandPath(), c.Aliases...)
 		for count := range 4 {
-			if c.Runnable() && c.ValidateArgs(make([]string, count)) == nil {
+			if c.Runnable() && c.ValidateArgs(slices.Repeat([]string{"word"}, count)) == nil {
 				surface.Add(c.CommandPath(), fmt.Sprint("arguments: ", count))
 			}
 		}
@@ -64,7 +65,7 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	page := "# Commands\n\n" +
 		"Results go to standard output, and progress and errors to standard error. With `--json`, which every command takes, the\n" +
 		"result is one JSON value. Exit 0 is success, 1 a failed job or refused input, and 2 a wrong call. A command that needs the\n" +
-		"server starts it. `turnlog completion --help` sets up your shell.\n\n" + promisetest.Generated
+		"server starts it. `turnlog completion --help` sets up your shell.\n\n" + idHelp + "\n\n" + promisetest.Generated
 	root := new(app).root()
 	for _, group := range root.Groups() {
 		page += "\n## " + group.ID + "\n"
@@ -80,10 +81,7 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 }
 
 func describeCommand(c *cobra.Command) string {
-	text := fmt.Sprintf("\n### `%s %s`\n\n%s.\n", c.Parent().CommandPath(), c.Use, c.Short)
-	if c.Long != "" {
-		text += "\n" + c.Long + "\n"
-	}
+	text := fmt.Sprintf("\n### `%s %s`\n\n%s\n", c.Parent().CommandPath(), c.Use, cmp.Or(c.Long, c.Short+"."))
 	if c.Example != "" {
 		text += "\n```sh\n" + strings.ReplaceAll(strings.TrimSpace(c.Example), "\n  ", "\n") + "\n```\n"
 	}

@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,6 +21,9 @@ func (a *app) runCommand() *cobra.Command {
 	var goOn, anew bool
 	c := command("run PLAN", "Run a plan's tasks, and land them on a new branch", func(ctx context.Context, args []string) (err error) {
 		if start.Plan, start.PlanText, err = readPlan(args[0]); err != nil {
+			if _, missing := os.Stat(args[0]); missing != nil && strings.Contains(args[0], " ") {
+				return fmt.Errorf("%w; `turnlog task add TEXT` runs one task without a plan", err)
+			}
 			return err
 		}
 		if start.RunOptions, err = flags.options(); err != nil {
@@ -42,8 +47,12 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		return a.attend(ctx, run, 0, flags.detach)
 	})
+	c.Long = c.Short + ".\n\nPLAN is a Markdown file with a heading such as \"### Task 1: Title\" or an item such as \"- [ ] Title\" for each task.\n" +
+		"Tasks run in order, unless they say \"Depends on: none\" or \"Depends on: 1, 2\". Ctrl-C only detaches."
+	c.Example = examples("turnlog run plan.md --dry-run", "turnlog run plan.md --agent claude --gate 'make test' --max-cost 20")
 	flags.addTo(c.Flags())
-	c.Flags().BoolVar(&start.All, "all", false, "run ticked tasks too")
+	completeRunFlags(c)
+	c.Flags().BoolVar(&start.All, "all", false, "also run the tasks that the plan marks as done")
 	c.Flags().BoolVar(&goOn, "continue", false, "go on with this plan's unfinished run, in that run's own settings")
 	c.Flags().BoolVar(&anew, "new", false, "start a new run, although this plan has an unfinished one")
 	c.Flags().VisitAll(func(flag *pflag.Flag) { // A run that goes on keeps its settings, so none must seem to apply.

@@ -26,7 +26,10 @@ func (a *app) statusCommand() *cobra.Command {
 			if len(runs) == 0 {
 				return a.print(nil, console.NoRuns)
 			}
-			id = runs[max(0, slices.IndexFunc(runs, isHere))].ID
+			latest := runs[max(0, slices.IndexFunc(runs, isHere))]
+			if id = latest.ID; !isHere(latest) {
+				a.say("This folder has no runs. The latest elsewhere is in %s:\n", console.Safe(latest.Repo))
+			}
 		}
 		run, err := fetch(ctx, a, (*client.Client).Run, id)
 		if err != nil {
@@ -39,6 +42,7 @@ func (a *app) statusCommand() *cobra.Command {
 		}
 		return a.print(run, console.Status(run))
 	})
+	c.Example = examples("turnlog status", "turnlog status r1 --as-of 2h")
 	c.Flags().Func("as-of", "show it as it was at this "+momentHelp, moment(&asOf))
 	return completeRuns(c)
 }

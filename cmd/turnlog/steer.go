@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/turnlog/turnlog/adapters/client"
+	"github.com/turnlog/turnlog/adapters/console"
 )
 
 func (a *app) steerCommand() *cobra.Command {
@@ -28,10 +29,21 @@ func (a *app) steerCommand() *cobra.Command {
 		if result.Redacted {
 			a.say("warning: part of the steer looks like a secret, so the agent gets it as [redacted]; put it in the environment or a copied file instead\n")
 		}
+		if result.Queued && !result.Restart && !result.Undelivered {
+			defer a.warnIfStopped(ctx, args[0])
+		}
 		return a.print(result, steered(args[0], result))
 	})
+	c.Example = examples(`turnlog steer r1.3 "use the existing parser"`, `turnlog steer r1.3 "the test is right; fix the code" --restart`)
 	c.Flags().BoolVar(&steer.Restart, "restart", false, "cut a working task's turn short, or retry a failed task; its files are kept")
 	return completeTasks(c)
+}
+
+// warnIfStopped keeps a person from waiting for a turn that will not come by itself.
+func (a *app) warnIfStopped(ctx context.Context, id string) {
+	if task, err := a.api.Task(ctx, id); err == nil && console.HasFailed(task.Task) {
+		a.say("%[1]s is %[2]s, so it gets no turn until `turnlog steer %[1]s --restart`.\n", task.ID, task.State)
+	}
 }
 
 func steered(task string, result client.SteerResult) string {

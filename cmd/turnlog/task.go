@@ -41,8 +41,10 @@ func (a *app) taskAddCommand() *cobra.Command {
 		}
 		return a.attend(ctx, run, 0, flags.detach)
 	})
+	c.Example = examples(`turnlog task add "Fix the typo in the README" --agent claude`)
 	c.Flags().StringVar(&add.Title, "title", "", "its `title` (default: the first line of its text)")
 	flags.addTo(c.Flags())
+	completeRunFlags(c)
 	return c
 }
 

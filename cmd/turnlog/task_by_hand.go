@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -47,9 +48,16 @@ func withVariables(env []string, pairs ...string) []string {
 
 func (a *app) taskAcceptCommand() *cobra.Command {
 	return completeTasks(command("accept TASK", "Gate and land a task's files as they are, with your own edits", func(ctx context.Context, args []string) error {
+		before, err := fetch(ctx, a, (*client.Client).Task, args[0])
+		if err != nil {
+			return err
+		}
 		task, err := fetch(ctx, a, (*client.Client).AcceptTask, args[0])
 		if err != nil {
 			return err
+		}
+		if slices.ContainsFunc(before.Steers, func(steer client.Steer) bool { return steer.State == "queued" }) {
+			a.say("warning: a steer is queued for %s, so its agent gets one more turn on these files first.\n", task.ID)
 		}
 		return a.followTask(ctx, task.ID)
 	}))

@@ -46,6 +46,7 @@ func (a *app) tuiCommand() *cobra.Command {
 			c.Flags().AddFlag(flag)
 		}
 	})
+	completeRunFlags(c)
 	return completeRuns(c)
 }
 

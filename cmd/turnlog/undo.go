@@ -25,11 +25,12 @@ func (a *app) undoCommand() *cobra.Command {
 			return err
 		}
 		if landed {
-			return a.print(undone, console.Undone(undone)+"It has landed on "+console.Safe(run.Branch)+".\n")
+			return a.print(undone, console.Undone(undone)+"The undo has landed on "+console.Safe(run.Branch)+".\n")
 		}
 		a.say("The reverting commit has not landed: `turnlog task skip %s` gives it up.\n\n%s", undone.Task, console.Status(run))
 		return errors.Join(errShown, a.print(undone, ""))
 	})
+	c.Example = examples("turnlog undo r1.3@2 --dry-run", "turnlog undo r1.3", "turnlog undo r1.3@u1")
 	c.Flags().BoolVar(&undo.DryRun, "dry-run", false, "say what would change, and change nothing")
 	return completeTasks(c)
 }

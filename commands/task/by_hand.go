@@ -16,8 +16,13 @@ func (h Handlers) Visit(ctx context.Context, id string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if exists, err := j.workspace.Exists(ctx); err != nil || !exists {
-		return "", cmp.Or(err, task.ErrNoWorkspace(j.Task.ID))
+	switch exists, err := j.workspace.Exists(ctx); {
+	case err != nil:
+		return "", err
+	case !exists && j.Task.HoldsFiles() && !j.Run.Standing(j.Task.ID).Settled():
+		return "", task.ErrLostWorkspace(j.Task.ID)
+	case !exists:
+		return "", task.ErrNoWorkspace(j.Task.ID)
 	}
 	_, err = commands.Tasks.Execute(ctx, h.Store, j.Task.ID, task.Visit{})
 	return j.workspace.Root(), err

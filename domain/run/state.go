@@ -118,6 +118,9 @@ func (s State) Exists() bool { return s.Status != "" }
 
 // ErrNotFound refuses an unknown run.
 func ErrNotFound(id string) error {
+	if task := domain.TaskOf(id); task != "" {
+		return domain.NotFound("run-not-found", "there is no run %q; give %s for the whole run, or see `turnlog task show %s`", id, domain.ScopeOf(id), task)
+	}
 	return domain.NotFound("run-not-found", "there is no run %q; `turnlog runs` lists them", id)
 }
 

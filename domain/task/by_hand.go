@@ -28,6 +28,12 @@ func ErrNoWorkspace(id string) error {
 	return domain.Conflict("no-workspace", "task %s has no worktree: it has not been set up, or has landed", id)
 }
 
+// ErrLostWorkspace refuses a visit to a worktree that was deleted from outside.
+func ErrLostWorkspace(id string) error {
+	return domain.Conflict("no-workspace", "the worktree of %[1]s is gone, but its files were saved: "+
+		"`turnlog task accept %[1]s` or `turnlog steer %[1]s --restart` makes it again", id)
+}
+
 // Visit lets a person into the workspace.
 type Visit struct{}
 

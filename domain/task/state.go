@@ -158,5 +158,8 @@ func (s State) Exists() bool { return s.ID != "" }
 
 // ErrNotFound refuses an unknown task.
 func ErrNotFound(id string) error {
-	return domain.NotFound("task-not-found", "there is no task %q; a task's id is its run's and its own, such as r12.E1", id)
+	if domain.TaskOf(id) == id && id != "" {
+		return domain.NotFound("task-not-found", "there is no task %q; `turnlog status %s` lists that run's tasks", id, domain.ScopeOf(id))
+	}
+	return domain.NotFound("task-not-found", "there is no task %q; name it by its run and its id in the plan, such as r12.3", id)
 }
