@@ -45,12 +45,12 @@ func TestResolve(t *testing.T) {
 }
 
 func TestResolveRefuses(t *testing.T) {
-	defined := []agent.Program{{Name: "mine", Command: []string{"sh"}}} // Only on another PATH.
+	defined := []agent.Program{{Name: "mine", Command: []string{"sh"}}, {Name: agent.Demo, Command: []string{"sh"}}} // Only on another PATH.
 	for name, want := range map[string]struct{ code, message string }{
 		"":      {"agent-missing", "npm install -g @agentclientprotocol/claude-agent-acp@"},
 		"pi":    {"agent-missing", "npm install -g @mariozechner/pi-coding-agent@"},
 		"mine":  {"agent-missing", "correct the command"},
-		"clyde": {"unknown-agent", "mine, claude, codex, opencode, cursor, pi"},
+		"clyde": {"unknown-agent", "one of: mine, claude, codex, opencode, cursor, pi, or define it"},
 	} {
 		_, err := Resolve(name, defined, installed(t))
 		assert.ErrorIs(t, err, &domain.Refusal{Code: want.code})

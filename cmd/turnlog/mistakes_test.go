@@ -37,9 +37,11 @@ func TestAWrongCallSaysWhatIsWrong(t *testing.T) {
 func TestEveryExampleIsARightCall(t *testing.T) {
 	for c := range commandsUnder(new(app).root()) {
 		for line := range strings.Lines(c.Example) {
-			words, err := shellquote.Split(line[strings.Index(line, "turnlog "):])
+			_, call, found := strings.Cut(line, "turnlog ")
+			require.True(t, found, line)
+			words, err := shellquote.Split(call)
 			require.NoError(t, err, line)
-			called, args, err := new(app).root().Find(words[1:])
+			called, args, err := new(app).root().Find(words)
 			require.NoError(t, err, line)
 			require.NoError(t, called.ParseFlags(args), line)
 			assert.NoError(t, called.ValidateArgs(called.Flags().Args()), line)
