@@ -36,7 +36,7 @@ func (o optionalBody[T]) body() (body T) {
 
 func needAbsolute(name, path string) error {
 	if !filepath.IsAbs(path) {
-		return domain.Invalid("invalid-request", "%s must be an absolute path", name)
+		return domain.Invalid("invalid-request", "%s must be an absolute path, which %q is not", name, path)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ test("tabs share one stream, and catch up from its cursor after a crash", async 
   await turnlog.signal("go");
   await turnlog.serve();
   await expect(second.getByRole("region", { name: "Conversation" })).toContainText(
-    /turn 1\..*ended: crash.*turn 2\..*Landed as/,
+    /turn 1\..*ended: the server crashed.*turn 2\..*Landed as/,
   );
   await expect(second.getByText("Words of turn 1.")).toHaveCount(1);
   await expect(second.getByText("The server is out of reach")).toBeHidden();

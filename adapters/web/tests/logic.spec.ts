@@ -1,4 +1,6 @@
 import { expect, test } from "@playwright/test";
+import type { Step } from "../src/api/types";
+import { fold } from "../src/components/conversation/fold";
 import { parse } from "../src/components/diff/parse";
 import { criticalPath } from "../src/components/graph/layout";
 
@@ -56,4 +58,18 @@ test("the critical path is the slowest chain, not the longest", () => {
   ];
   expect(criticalPath(tasks, (task) => task.time)).toEqual(["slow", "end"]);
   expect(criticalPath(tasks, () => 1)).toEqual(["first", "second", "end"]);
+});
+
+test("a steer does not cut the agent’s sentence in two", () => {
+  const steps = [
+    { type: "activity.text", turn: "r1.1@1", text: "Let me think for a " },
+    { type: "steer.requested", text: "Stop" },
+    { type: "activity.text", turn: "r1.1@1", text: "minute." },
+    { type: "activity.text", turn: "r1.1@2", text: "Stopped." },
+  ];
+  expect(fold(steps as Step[])).toMatchObject([
+    { text: "Let me think for a minute." },
+    { kind: "steer" },
+    { text: "Stopped." },
+  ]);
 });

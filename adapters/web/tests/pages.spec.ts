@@ -37,7 +37,7 @@ const empty = {
   "/events?type=nothing": "No event matches",
   "/new/plan": "First, add a project",
   "/tasks/r9.1": "There is no task",
-  "/nowhere": "There is no such page",
+  "/workbench/nothing": "There is no such page",
 };
 
 test("every page opens from its address, fits the screen and is accessible @phone", async ({ page, turnlog }) => {

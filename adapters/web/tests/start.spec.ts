@@ -23,7 +23,7 @@ test("from an empty board to a merged plan @phone", async ({ page, turnlog }) =>
   await expect(page.getByRole("note")).toContainText(/gate/);
   await page.reload();
   await page.getByLabel("Gates", { exact: true }).fill("test -e README.md");
-  await expect(page.getByText("1 gate").first()).toBeVisible();
+  await expect(page.getByRole("region", { name: "Preview" })).toContainText(/without asking.*test -e README\.md/);
   expect(await turnlog.cli("runs"), "a preview starts nothing").toEqual([]);
   await page.getByRole("button", { name: "Start run" }).click();
 
@@ -38,8 +38,8 @@ test("from an empty board to a merged plan @phone", async ({ page, turnlog }) =>
   expect(await turnlog.read("2.txt")).toBe("2\n");
 });
 
-test("a picked plan is paused, killed and restarted", async ({ page, turnlog }) => {
-  await turnlog.agent(({ until, write }) => until("go").then(() => write("done.txt", "")));
+test("a picked plan is paused, killed, restarted, changed, synced and proposed", async ({ page, turnlog }) => {
+  await turnlog.agent(({ task, until, write }) => until("go").then(() => write(`${task}.txt`, "")));
   await turnlog.commit({ "docs/plans/slow.md": plan("Slow", "Wait") });
   await turnlog.open(page, "/settings/projects");
   await page.getByRole("button", { name: "Add project" }).click();
@@ -61,6 +61,35 @@ test("a picked plan is paused, killed and restarted", async ({ page, turnlog }) 
   await turnlog.signal("go");
   await header.getByRole("button", { name: "Restart" }).click();
   await expect(header).toContainText("Done");
+
+  const dialog = page.getByRole("dialog");
+  const choose = async (name: string) => {
+    await header.getByRole("button", { name: "Actions for r1" }).click();
+    await page.getByRole("menuitem", { name }).click();
+  };
+  await turnlog.commit({ "docs/plans/slow.md": plan("Slow", "Wait", "Hurry") });
+  await choose("Apply a changed plan");
+  await expect(dialog.getByRole("listitem")).toHaveText(["2 HurryAdded"]);
+  expect((await turnlog.cli("status", "r1")).total, "a preview applies nothing").toBe(1);
+  await dialog.getByRole("button", { name: "Apply and go on" }).click();
+  await expect(dialog).toBeHidden();
+  await expect(page.getByRole("main")).toContainText(/Done.*Landed2 of 2/);
+
+  await choose("Sync with the base");
+  await dialog.getByRole("button", { name: "Sync" }).click();
+  await expect(page.getByRole("region", { name: "Conversation" }), "though it had no turn").toContainText("Landed as");
+  expect(await turnlog.git("show", "turnlog/r1:docs/plans/slow.md")).toContain("Hurry");
+
+  await turnlog.forge("https://example.com/storefront/pull/7");
+  await header.getByRole("link", { name: "r1" }).click();
+  await header.getByRole("button", { name: "Pull request" }).click();
+  await dialog.getByLabel("As a draft").check();
+  await dialog.getByRole("button", { name: "Push and open" }).click();
+  await expect(page.getByRole("link", { name: "#7" })).toHaveAttribute("href", "https://example.com/storefront/pull/7");
+  expect(await turnlog.read("../gh")).toMatch(/--head=turnlog\/r1 --base=main .*--draft/);
+  expect(await turnlog.git("ls-remote", "origin", "turnlog/r1")).toContain(
+    await turnlog.git("rev-parse", "turnlog/r1"),
+  );
 });
 
 test("the keyboard alone adds a task and finds it again, and settings hold an agent back", async ({
@@ -68,6 +97,10 @@ test("the keyboard alone adds a task and finds it again, and settings hold an ag
   turnlog,
 }) => {
   await turnlog.start(plan("First", "Bake bread", "Brew tea"));
+  // Every list comes an item at a time, and must still be whole.
+  await page.route(/limit=10000/, (route) =>
+    route.continue({ url: route.request().url().replace("limit=10000", "limit=1") }),
+  );
   await turnlog.open(page, "/settings");
   await page.getByRole("button", { name: "Pause scripted" }).click();
   await expect(page.getByRole("listitem").filter({ hasText: "scripted" })).toContainText(/Installed.*Paused/);

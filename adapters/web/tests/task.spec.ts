@@ -144,7 +144,10 @@ test("a growing message stays in sight until the reader scrolls away", async ({ 
   await expect(page.getByRole("heading", { name: "Turn 1" })).toBeInViewport();
 });
 
-test("of two failed tasks, one is accepted as it is and the other skipped", async ({ page, turnlog }) => {
+test("of two failed tasks, one is accepted as it is and the other skipped and taken up again", async ({
+  page,
+  turnlog,
+}) => {
   await turnlog.agent(({ task, write }) => {
     write(`${task}.txt`, "half\n");
     process.exit(1);
@@ -162,4 +165,16 @@ test("of two failed tasks, one is accepted as it is and the other skipped", asyn
   await expect
     .poll(() => turnlog.cli("status", "r1"))
     .toMatchObject({ state: "DONE", tasks: [{ state: "COMMITTED" }, { state: "SKIPPED" }] });
+
+  await turnlog.agent(({ callTurnlog }) => callTurnlog("request_confirmation", { prompt: "Try once more?" }));
+  await page.getByRole("button", { name: "Retry" }).click();
+  await expect(page.getByRole("button", { name: "Yes" })).toBeEnabled();
+
+  await test.step("a viewer reads the question, and is offered nothing", async () => {
+    const { token } = await turnlog.cli("token", "create", "vera", "--role", "viewer");
+    await turnlog.openWith(token, page, "r1.2");
+    await expect(page.getByRole("main")).toContainText(/signed in as vera.*Try once more/);
+    await expect(page.getByRole("button", { name: "Yes" })).toBeDisabled();
+    await expect(page.getByRole("button", { name: /Send|Undo/ })).toHaveCount(0);
+  });
 });

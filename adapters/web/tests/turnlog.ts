@@ -40,7 +40,8 @@ export class Turnlog {
   constructor(private readonly root: string) {
     this.home = join(root, "home");
     this.repo = join(root, "storefront");
-    this.env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1", TURNLOG_HOME: this.home, NOTES: root };
+    const PATH = `${join(root, "bin")}:${process.env.PATH}`;
+    this.env = { PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1", TURNLOG_HOME: this.home, NOTES: root };
   }
 
   get url() {
@@ -107,6 +108,15 @@ export class Turnlog {
   /** The same for the agent named assistant, which speaks ACP. */
   assistant(script: (assistant: Assistant) => unknown) {
     return writeFile(join(this.root, "assistant.mjs"), `import { assist } from "${assistant}";\nassist(${script});\n`);
+  }
+
+  /** Gives the repository a remote, and a stand-in for gh that answers with this address. */
+  async forge(pullRequest: string) {
+    await this.git("clone", "--bare", ".", join(this.root, "origin.git"));
+    await this.git("remote", "add", "origin", join(this.root, "origin.git"));
+    await mkdir(join(this.root, "bin"));
+    const gh = `#!/bin/sh\n[ "$1" = pr ] || exit 0\ncat >/dev/null\necho "$@" >"$NOTES/gh"\necho ${pullRequest}\n`;
+    await writeFile(join(this.root, "bin/gh"), gh, { mode: 0o755 });
   }
 
   /** What the assistant has been told, turn by turn. */

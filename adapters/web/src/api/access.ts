@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useMoment } from "../lib/hooks";
 import { api, body } from "./client";
 import { read, topics } from "./queries";
 import type { components } from "./schema";
@@ -20,4 +21,10 @@ export function useDenial(needed: Exclude<Role, "viewer">) {
   const role = useQuery(access.me()).data?.role;
   if (role && roles.indexOf(role) < roles.indexOf(needed))
     return `You are a ${role}. This takes ${needed === "admin" ? "an admin" : "a member"}.`;
+}
+
+/** Whether a page offers no way to change anything: in the past, and to a viewer. */
+export function useReadOnly() {
+  const { asOf } = useMoment();
+  return !!useDenial("member") || !!asOf;
 }

@@ -1,5 +1,5 @@
 import { keepPreviousData, type QueryFunctionContext, queryOptions } from "@tanstack/react-query";
-import { all, api, body, byId } from "./client";
+import { ApiError, all, api, body, byId } from "./client";
 import type { Step } from "./types";
 
 /** The first part of a query's key, by which the live stream has it read again. */
@@ -50,7 +50,7 @@ export const queries = {
   event: (position: number) => ({
     ...read(["event", position], async () => {
       const [event] = await body(api.GET("/log", { params: { query: { after: position - 1, limit: 1 } } }));
-      if (!event) throw new Error(`the log has no event ${position}`);
+      if (!event) throw new ApiError(404, `the log has no event ${position}`);
       return event;
     }),
     ...unchanging,

@@ -8,6 +8,7 @@ export type Decision = Schemas["Decision"];
 export type Diff = Pick<Schemas["Diff"], "files" | "patch" | "truncated">;
 export type FileChange = Schemas["FileChange"];
 export type LogEvent = Schemas["Event"];
+export type PlanDifference = Schemas["PlanDifference"];
 export type Preview = Schemas["RunPreview"];
 export type Project = Schemas["Project"];
 export type ProjectionStatus = Schemas["ProjectionStatus"];

@@ -1,6 +1,6 @@
 import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
-import { useRef } from "react";
+import { type ReactNode, useRef } from "react";
 import { capitalize } from "../lib/format";
 
 export type Once = { headers: { "Idempotency-Key": string } };
@@ -22,7 +22,7 @@ export function useWrite<Result, Input = void>(send: (input: Input, once: Once) 
   });
 }
 
-export function announce(message: string, color = "brand") {
+export function announce(message: ReactNode, color = "brand") {
   notifications.show({ message, color, closeButtonProps: { "aria-label": "Dismiss" } });
 }
 

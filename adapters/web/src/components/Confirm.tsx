@@ -1,7 +1,8 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Refusal } from "./States";
+import { useDenial } from "../api/access";
+import { Notice, Refusal } from "./States";
 
 interface Props<Input> {
   title: string;
@@ -29,6 +30,7 @@ export function Confirm<Input>({
   children,
 }: Props<Input>) {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  const denial = useDenial("member");
   const close = () => {
     opener?.focus();
     write.reset();
@@ -44,6 +46,7 @@ export function Confirm<Input>({
       >
         <Stack gap="md">
           {children}
+          {denial && <Notice tone="waiting">{denial}</Notice>}
           <Refusal error={write.error} />
           <Group justify="end" gap={6}>
             <Button onClick={close}>Cancel</Button>
@@ -52,7 +55,7 @@ export function Confirm<Input>({
               variant="filled"
               color={danger ? "red" : "brand"}
               loading={write.isPending}
-              disabled={disabled}
+              disabled={disabled || !!denial}
               data-autofocus={routine || undefined}
             >
               {action}

@@ -2,6 +2,8 @@ import { Button, Group, Textarea } from "@mantine/core";
 import { getHotkeyHandler } from "@mantine/hooks";
 import { BadgeCheck, ClipboardCheck, Coins, MessageCircleQuestion, ShieldQuestion } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { useDenial } from "../api/access";
 import { api, body, byId } from "../api/client";
 import type { Answer, Decision } from "../api/types";
 import { useWrite } from "../api/write";
@@ -38,6 +40,7 @@ interface Props {
 /** Something that waits for a person, with the means to answer it, or else with its answer. */
 export function DecisionCard({ decision, source, readOnly, aside = "comment" }: Props) {
   const now = useNow(30_000);
+  const denial = useDenial("member");
   const kind = kinds[decision.kind];
   const open = decision.state === "open";
   return (
@@ -55,7 +58,7 @@ export function DecisionCard({ decision, source, readOnly, aside = "comment" }: 
       ) : (
         <Markdown>{decision.prompt}</Markdown>
       )}
-      {open && !readOnly && <AnswerForm decision={decision} aside={asides[aside]} />}
+      {open && !readOnly && <AnswerForm decision={decision} aside={asides[aside]} denial={denial} />}
       {!open && <p className="muted">{describeEnd(decision)}</p>}
     </article>
   );
@@ -81,8 +84,18 @@ function ignoreRepeat(click: MouseEvent) {
   if (click.detail > 1 && (click.target as Element).closest("button")) click.stopPropagation();
 }
 
-function AnswerForm({ decision, aside }: { decision: Decision; aside: typeof asides.comment }) {
-  const { id, type, kind, options } = decision;
+function AnswerForm({
+  decision,
+  aside,
+  denial,
+}: {
+  decision: Decision;
+  aside: typeof asides.comment;
+  denial?: string;
+}) {
+  const { id, type, kind, options, task } = decision;
+  const [path] = useLocation();
+  const changes = `/tasks/${task}/changes`;
   const [draft, setDraft, forget] = useDraft(id, { text: "", chosen: [] as string[] });
   const write = useWrite((answer: Answer, once) =>
     body(api.POST("/decisions/{id}/answer", { ...byId(id), ...once, body: answer })),
@@ -102,7 +115,11 @@ function AnswerForm({ decision, aside }: { decision: Decision; aside: typeof asi
   };
 
   return (
-    <fieldset onClickCapture={ignoreRepeat} className={css.form} disabled={write.isPending || write.isSuccess}>
+    <fieldset
+      onClickCapture={ignoreRepeat}
+      className={css.form}
+      disabled={!!denial || write.isPending || write.isSuccess}
+    >
       {options.map((option) => (
         <label key={option.id} className={css.option}>
           <input
@@ -144,6 +161,12 @@ function AnswerForm({ decision, aside }: { decision: Decision; aside: typeof asi
             {answer?.feedback ? aside.send : "Answer"}
           </Button>
         )}
+        {kind === "approval" && task && path !== changes && (
+          <Button component={Link} href={changes} variant="subtle">
+            See the changes
+          </Button>
+        )}
+        {denial && <span className="muted">{denial}</span>}
       </Group>
     </fieldset>
   );

@@ -1,8 +1,9 @@
-import { Code } from "@mantine/core";
+import { Button, Code } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Compass, KeyRound, WifiOff } from "lucide-react";
+import { Compass, Eye, KeyRound, WifiOff } from "lucide-react";
 import { lazy, Suspense, useEffect } from "react";
-import { Redirect, Route, Switch, useLocation, useSearchParams } from "wouter";
+import { Link, Redirect, Route, Switch, useLocation, useSearchParams } from "wouter";
+import { access } from "../api/access";
 import { hasStatus } from "../api/client";
 import { follow, useConnection } from "../api/live";
 import { queries } from "../api/queries";
@@ -48,6 +49,7 @@ export function App() {
 function Shell({ lost }: { lost: boolean }) {
   const [path] = useLocation();
   const [params] = useSearchParams();
+  const me = useQuery(access.me()).data;
   const bare = params.get("chrome") === "none" || params.get("focus") === "1";
   return (
     <>
@@ -55,8 +57,17 @@ function Shell({ lost }: { lost: boolean }) {
       {!bare && <Navigation />}
       <main className={css.main} data-bare={bare}>
         {lost && (
-          <p className={css.lost} role="status">
-            <WifiOff /> The server is out of reach. This page will catch up when it is back.
+          <p className={css.banner} data-tone="bad" role="status">
+            <WifiOff />{" "}
+            <span>
+              The server is out of reach. This page catches up when it is back. If you stopped it, any{" "}
+              <code>turnlog</code> command starts it.
+            </span>
+          </p>
+        )}
+        {me?.role === "viewer" && (
+          <p className={css.banner} data-tone="quiet">
+            <Eye /> You are signed in as {me.name}, a viewer, who can read but not change anything.
           </p>
         )}
         <Boundary key={path.split("/", 3).join("/")}>
@@ -68,12 +79,12 @@ function Shell({ lost }: { lost: boolean }) {
               <Route path="/tasks/:id/:tab?" component={TaskPage} />
               <Route path="/new/:tab" component={StartPage} />
               <Route path="/workbench" component={CompositionsPage} />
-              <Route path="/workbench/:id" component={WorkbenchPage} />
+              <Route path={/^\/workbench\/(?<id>\d+)\/?$/} component={WorkbenchPage} />
               <Route path="/catalog/:kind?" component={CatalogPage} />
               <Route path="/catalog/:kind/:id/:tab?" component={EntryPage} />
               <Route path="/workflow-runs/:id" component={WorkflowRunPage} />
               <Route path="/skills" component={SkillsPage} />
-              <Route path="/skills/:id/:view?" component={SkillPage} />
+              <Route path={/^\/skills\/(?<id>\d+)(?:\/(?<view>\w+))?\/?$/} component={SkillPage} />
               <Route path="/compound/:view?/:id?" component={CompoundPage} />
               <Route path="/inbox" component={InboxPage} />
               <Route path="/events" component={EventsPage} />
@@ -83,7 +94,11 @@ function Shell({ lost }: { lost: boolean }) {
               </Route>
               <Route>
                 <Page title="Not found">
-                  <Empty icon={Compass} title="There is no such page" />
+                  <Empty icon={Compass} title="There is no such page">
+                    <Button component={Link} href="/">
+                      Go to the board
+                    </Button>
+                  </Empty>
                 </Page>
               </Route>
             </Switch>

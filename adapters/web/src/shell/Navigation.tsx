@@ -26,8 +26,8 @@ export function Navigation() {
       <button type="button" className={css.search} onClick={openPalette}>
         <Search /> Go to… <Kbd size="xs">{navigator.userAgent.includes("Mac") ? "⌘ K" : "Ctrl K"}</Kbd>
       </button>
-      {sections.map(({ label, path, icon: Icon }) => (
-        <Link key={path} href={path} className={css.link} aria-current={within(path) && "page"}>
+      {sections.map(({ label, path, also = [], icon: Icon }) => (
+        <Link key={path} href={path} className={css.link} aria-current={[path, ...also].some(within) && "page"}>
           <Icon />
           <span className={css.label}>{label}</span>
           {path === "/inbox" && waiting > 0 && <span className={css.count}>{waiting}</span>}

@@ -2,6 +2,7 @@ import { Button, Textarea } from "@mantine/core";
 import { getHotkeyHandler } from "@mantine/hooks";
 import { ArrowUp, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
+import { useDenial } from "../../api/access";
 import { type Once, useWrite } from "../../api/write";
 import { useDraft } from "../../lib/hooks";
 import { Refusal } from "../States";
@@ -37,11 +38,13 @@ export function Composer({
 }: Props) {
   const [text, setText] = useDraft(`steer ${id}`, "");
   const write = useWrite(send);
+  const denial = useDenial("member");
   const blank = !text.trim();
   const submit = (restart: boolean) => {
     if (!write.isPending && (restart || !blank))
       write.mutate({ text: text.trim(), restart }, { onSuccess: () => setText("") });
   };
+  if (denial) return null;
   return (
     <>
       <Refusal error={write.error} />

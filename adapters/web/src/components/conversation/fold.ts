@@ -22,6 +22,22 @@ const setbacks: Record<string, string> = {
   rejected: "changes were requested",
 };
 
+/** Why a turn did not complete: by its interruption, or else by its outcome. */
+const endings: Record<string, string> = {
+  "steer-restart": "it was restarted",
+  "awaiting-answer": "it waits for an answer",
+  inactivity: "the agent fell silent",
+  budget: "the budget was used up",
+  "time-limit": "its time was up",
+  killed: "it was stopped",
+  shutdown: "the server was stopped",
+  crash: "the server crashed",
+  failed: "the agent failed",
+  "agent-missing": "the agent is not installed",
+  "logged-out": "the agent is logged out",
+  "rate-limited": "the agent met a rate limit",
+};
+
 const changeSetFates: Record<string, [string, Tone]> = {
   applied: ["Applied to the workflow", "good"],
   rejected: ["The changes were rejected", "quiet"],
@@ -33,10 +49,11 @@ function noteOf(step: Step): [string, Tone] | undefined {
   switch (step.type) {
     case "activity.notice":
       return [step.text ?? "", "waiting"];
-    case "dispatch.done":
-      return outcome === "completed"
-        ? undefined
-        : [`The turn ended: ${interruption ?? outcome}`, outcome === "interrupted" ? "quiet" : "bad"];
+    case "dispatch.done": {
+      if (outcome === "completed") return undefined;
+      const why = interruption ?? outcome ?? "";
+      return [`The turn ended: ${endings[why] ?? why}`, outcome === "interrupted" ? "quiet" : "bad"];
+    }
     case "task.setback":
       return [`Sent back: ${setbacks[cause] ?? cause}`, "waiting"];
     case "review.passed":
@@ -89,7 +106,8 @@ export function fold(steps: Step[]) {
     unended.delete(key);
   };
   const speak = (kind: "text" | "thought", step: Step) => {
-    const last = items.at(-1);
+    // A steer comes at any moment, and must not cut a sentence in two.
+    const last = items.findLast((item) => item.kind !== "steer");
     const text = step.text ?? "";
     if (last?.kind === kind && last.step.turn === step.turn) last.text += text;
     else if (text.trim()) items.push({ kind, step, text });

@@ -1,5 +1,6 @@
+import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Redirect } from "wouter";
+import { Link, Redirect } from "wouter";
 import { type CatalogItem, type ItemType, workbench } from "../../api/workbench";
 import { allTypes, itemTypes } from "../../components/definition/itemTypes";
 import { Page, Tabs } from "../../components/Page";
@@ -33,6 +34,9 @@ function Published({ kind }: { kind: ItemType }) {
         entries.length === 0 ? (
           <Empty icon={Icon} title={`No ${noun} is published yet`}>
             <p>Draft one in the workbench, and publish it from there.</p>
+            <Button component={Link} href="/workbench">
+              Go to the workbench
+            </Button>
           </Empty>
         ) : (
           <VirtualList label={heading} items={entries} keyOf={keyOf} rowHeight={39}>

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { DraftingCompass, Play, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Redirect, useLocation } from "wouter";
+import { useReadOnly } from "../../api/access";
 import { api, body } from "../../api/client";
 import { type CatalogItem, type ItemType, ofEntry, workbench } from "../../api/workbench";
 import { announce, announcingFailure, useWrite } from "../../api/write";
@@ -35,7 +36,12 @@ function Found({ kind, id, tab }: { kind: ItemType; id: number; tab: string }) {
       {(entries) => {
         const entry = entries.find((entry) => entry.id === id);
         if (entry) return <Entry key={id} entry={entry} tab={tab} />;
-        return <Empty icon={SearchX} title={`The catalog has no such ${itemTypes[kind].noun}`} />;
+        const { heading, noun } = itemTypes[kind];
+        return (
+          <Page title="Not found" parent={{ label: heading, href: `/catalog/${kind}` }}>
+            <Empty icon={SearchX} title={`The catalog has no such ${noun}`} />
+          </Page>
+        );
       }}
     </Loaded>
   );
@@ -50,6 +56,7 @@ function Entry({ entry, tab }: { entry: CatalogItem; tab: string }) {
   const { id, type, name, version, contentRevision } = entry;
   const [, navigate] = useLocation();
   const [edit, setEdit] = useDraft<Edit | null>(`catalog ${type} ${id}`, null);
+  const readOnly = useReadOnly();
   const [starting, setStarting] = useState(false);
   const publish = useWrite(async (edit: Edit, once) => {
     const saved = await body(api.PUT("/catalog/{type}/{name}", { ...ofEntry(type, name), ...once, body: edit }));
@@ -79,23 +86,25 @@ function Entry({ entry, tab }: { entry: CatalogItem; tab: string }) {
       parent={{ label: itemTypes[type].heading, href: `/catalog/${type}` }}
       status={<Chip>Version {version}</Chip>}
       actions={
-        <>
-          <Tooltip label="Save first" disabled={!edit}>
-            <Button
-              leftSection={<DraftingCompass />}
-              disabled={!!edit}
-              loading={open.isPending}
-              onClick={() => open.mutate(undefined, announcingFailure)}
-            >
-              Open in workbench
-            </Button>
-          </Tooltip>
-          {type === "workflow" && (
-            <Button variant="filled" leftSection={<Play />} onClick={() => setStarting(true)}>
-              Run…
-            </Button>
-          )}
-        </>
+        !readOnly && (
+          <>
+            <Tooltip label="Publish or discard your changes first" disabled={!edit}>
+              <Button
+                leftSection={<DraftingCompass />}
+                disabled={!!edit}
+                loading={open.isPending}
+                onClick={() => open.mutate(undefined, announcingFailure)}
+              >
+                Open in workbench
+              </Button>
+            </Tooltip>
+            {type === "workflow" && (
+              <Button variant="filled" leftSection={<Play />} onClick={() => setStarting(true)}>
+                Run…
+              </Button>
+            )}
+          </>
+        )
       }
     >
       <Tabs base={`/catalog/${type}/${id}`} tabs={tabs} current={tab} />
@@ -104,7 +113,7 @@ function Entry({ entry, tab }: { entry: CatalogItem; tab: string }) {
       ) : tab === "runs" ? (
         <Runs workflow={name} />
       ) : (
-        <Editor value={edit?.content ?? recordOf(entry.content)} onChange={change} />
+        <Editor value={edit?.content ?? recordOf(entry.content)} onChange={readOnly ? undefined : change} />
       )}
       {edit && (
         <Footer>

@@ -1,19 +1,17 @@
-import { Button, TextInput } from "@mantine/core";
-import { GitMerge, Pause, Play, RotateCcw, Square } from "lucide-react";
+import { Button } from "@mantine/core";
+import { Pause, Play, RotateCcw, Square } from "lucide-react";
 import { useState } from "react";
 import { api, body, byId } from "../../api/client";
 import type { Run } from "../../api/types";
-import { announce, announcingFailure, useWrite } from "../../api/write";
+import { announcingFailure, useWrite } from "../../api/write";
 import { Confirm } from "../../components/Confirm";
-import { Notice } from "../../components/States";
-import { hasFailed, isSettled } from "../../components/Status";
-import { plural } from "../../lib/format";
+import { hasFailed } from "../../components/Status";
 
 type Action = "pause" | "resume" | "restart" | "kill";
 
 /** What can be done to a run in its present state. */
 export function Lifecycle({ run }: { run: Run }) {
-  const [asking, ask] = useState<"kill" | "merge">();
+  const [killing, setKilling] = useState(false);
   const write = useWrite((action: Action, once) =>
     body(api.POST(`/runs/{id}/${action}`, { ...byId(run.id), ...once })),
   );
@@ -38,27 +36,18 @@ export function Lifecycle({ run }: { run: Run }) {
         </Button>
       )}
       {!run.endedAt && (
-        <Button leftSection={<Square />} onClick={() => ask("kill")}>
+        <Button leftSection={<Square />} onClick={() => setKilling(true)}>
           Kill
         </Button>
       )}
-      {run.landed > 0 && (
-        <Button
-          variant={run.state === "DONE" && !run.merge?.commit ? "filled" : "default"}
-          leftSection={<GitMerge />}
-          onClick={() => ask("merge")}
-        >
-          Merge
-        </Button>
-      )}
-      {asking === "kill" && (
+      {killing && (
         <Confirm
           title="Kill this run?"
           action="Kill run"
           danger
           write={write}
           input="kill"
-          onClose={() => ask(undefined)}
+          onClose={() => setKilling(false)}
         >
           <p>
             Its agents and gates stop at once, and its open decisions are withdrawn. Files are kept, so you can restart
@@ -66,36 +55,6 @@ export function Lifecycle({ run }: { run: Run }) {
           </p>
         </Confirm>
       )}
-      {asking === "merge" && <Merge run={run} onClose={() => ask(undefined)} />}
     </>
-  );
-}
-
-function Merge({ run, onClose }: { run: Run; onClose: () => void }) {
-  const [into, setInto] = useState(run.into);
-  const left = run.tasks.filter((task) => !isSettled(task)).length;
-  const write = useWrite(async (merge: { into: string; partial: boolean }, once) => {
-    await body(api.POST("/runs/{id}/merge", { ...byId(run.id), ...once, body: merge }));
-    announce(`Merged ${run.branch} into ${merge.into}.`);
-  });
-  return (
-    <Confirm
-      title={`Merge ${run.branch}`}
-      action={left ? "Merge what has landed" : "Merge"}
-      write={write}
-      input={{ into: into.trim(), partial: left > 0 }}
-      disabled={!into.trim()}
-      onClose={onClose}
-    >
-      <TextInput
-        label="Into"
-        description="Uncommitted edits in your checkout are kept. If they overlap, nothing is merged."
-        value={into}
-        onChange={({ target }) => setInto(target.value)}
-        data-autofocus
-      />
-      {left > 0 && <Notice tone="waiting">{plural(left, "task")} still to land.</Notice>}
-      {run.unverified > 0 && <Notice tone="waiting">{plural(run.unverified, "task")} landed without any gate.</Notice>}
-    </Confirm>
   );
 }

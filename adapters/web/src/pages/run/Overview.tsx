@@ -81,6 +81,11 @@ function TaskRow({ task, now, keyWidth }: { task: Task; now: number; keyWidth: n
         {task.title} {why && <span className="muted wide-only">{why}</span>}
       </RowTitle>
       {task.unverified && <Chip tone="waiting">No gate</Chip>}
+      {task.host && (
+        <Cell width={90} wide end>
+          on {task.host}
+        </Cell>
+      )}
       <Cell width={64} wide end>
         {task.attempt > 0 && plural(task.attempt, "turn")}
       </Cell>

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useMemo } from "react";
 import { Link, Redirect } from "wouter";
+import { useReadOnly } from "../../api/access";
 import { queries } from "../../api/queries";
 import { Page, Tabs } from "../../components/Page";
 import { Loaded, Loading } from "../../components/States";
@@ -8,6 +9,7 @@ import { Chip, RunChip } from "../../components/Status";
 import { PastBanner, PresentOnly, Timeline } from "../../components/Timeline";
 import { useMoment } from "../../lib/hooks";
 import { OpenInStudio } from "../skills/OpenInStudio";
+import { Delivery } from "./Delivery";
 import { Gantt } from "./Gantt";
 import { Lifecycle } from "./Lifecycle";
 import { Overview, RunGraph } from "./Overview";
@@ -26,6 +28,7 @@ const tabs = [
 
 export default function RunPage({ params: { id, tab: name = "" } }: { params: { id: string; tab?: string } }) {
   const { asOf, at } = useMoment();
+  const readOnly = useReadOnly();
   const query = useQuery(queries.run(id, asOf));
   const milestones = useQuery(queries.milestones(id)).data;
   const stops = useMemo(() => milestones?.map((step) => step.position), [milestones]);
@@ -51,7 +54,16 @@ export default function RunPage({ params: { id, tab: name = "" } }: { params: { 
       actions={
         run &&
         !asOf &&
-        (run.testOf && run.endedAt ? <OpenInStudio skill={run.testOf} run={id} /> : <Lifecycle run={run} />)
+        (run.testOf && run.endedAt ? (
+          <OpenInStudio skill={run.testOf} run={id} />
+        ) : (
+          !readOnly && (
+            <>
+              <Lifecycle run={run} />
+              {!run.testOf && <Delivery run={run} />}
+            </>
+          )
+        ))
       }
     >
       <Loaded query={query}>

@@ -1,15 +1,15 @@
 import { useShownTime } from "../../api/past";
 import type { Run } from "../../api/types";
 import { Output } from "../../components/Output";
-import { Notice } from "../../components/States";
+import { Message, Notice } from "../../components/States";
 import { Meter } from "../../components/Status";
-import { formatClock, formatCost, formatCount, formatDuration, formatTokens } from "../../lib/format";
+import { formatClock, formatCost, formatCount, formatDuration, formatTokens, plural } from "../../lib/format";
 import { elapsed } from "../../lib/tasks";
 import css from "./Summary.module.css";
 
 /** A run's figures, and whatever holds it up. */
 export function Summary({ run }: { run: Run }) {
-  const { usage, merge, baseline, rateLimit, lostHosts } = run;
+  const { usage, merge, baseline, rateLimit, lostHosts, pullRequest, warnings } = run;
   const now = useShownTime(!run.endedAt);
   const split =
     usage &&
@@ -25,6 +25,13 @@ export function Summary({ run }: { run: Run }) {
     Cost: typeof usage?.cost === "number" ? formatCost(usage.cost) : null,
     Agent: [run.agent.name, run.agent.model].filter(Boolean).join(" · "),
     Branch: `${run.branch}${merge?.commit ? `, merged into ${merge.into}` : ""}`,
+    ...(pullRequest && {
+      "Pull request": (
+        <a href={pullRequest} target="_blank" rel="noreferrer">
+          #{pullRequest.split("/").at(-1)}
+        </a>
+      ),
+    }),
   };
   return (
     <div className={css.summary}>
@@ -56,6 +63,16 @@ export function Summary({ run }: { run: Run }) {
         </Notice>
       )}
       {lostHosts && <Notice tone="waiting">Work has left hosts that were out of reach: {lostHosts.join(", ")}.</Notice>}
+      {warnings.length > 0 && (
+        <details>
+          <summary>{plural(warnings.length, "warning")}</summary>
+          {[...new Set(warnings)].map((warning) => (
+            <Notice key={warning} tone="waiting">
+              <Message>{warning}</Message>
+            </Notice>
+          ))}
+        </details>
+      )}
       {merge?.refusal && <Notice tone="bad">Not merged: {merge.refusal}</Notice>}
     </div>
   );

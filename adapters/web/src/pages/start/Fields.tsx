@@ -65,6 +65,7 @@ export function OptionFields({ many, ...form }: Choosing & { many?: boolean }) {
           placeholder="None"
           {...bind(form, "maxCost")}
         />
+        <TextInput label="Executor" placeholder="Default" {...bind(form, "executor")} />
         {many && (
           <TextInput label="Tasks at a time" type="number" min={1} placeholder="Default" {...bind(form, "parallel")} />
         )}

@@ -5,7 +5,7 @@ import { lazy, Suspense, useMemo } from "react";
 import { Link } from "wouter";
 import type { Preview } from "../../api/types";
 import { criticalPath, inWaves } from "../../components/graph/layout";
-import { Scroller } from "../../components/Page";
+import { Facts, Scroller } from "../../components/Page";
 import { Empty, Loading, Message, Notice } from "../../components/States";
 import { plural } from "../../lib/format";
 import css from "./start.module.css";
@@ -76,7 +76,9 @@ function Planned({ preview, onGates }: { preview: Preview; onGates: Props["onGat
         {ungated > 0 && <Notice tone="waiting">{plural(ungated, "task")} would land without any gate.</Notice>}
         {unfinished && (
           <Link href={`/runs/${unfinished.id}`}>
-            <Notice tone="waiting">Run {unfinished.id} of this plan is unfinished. Go on with that one →</Notice>
+            <Notice tone="waiting">
+              Run {unfinished.id} of this plan is unfinished. Go on with that one, or apply the changed plan to it →
+            </Notice>
           </Link>
         )}
         {suggestedGates.length > 0 && (
@@ -84,10 +86,44 @@ function Planned({ preview, onGates }: { preview: Preview; onGates: Props["onGat
             Use the suggested gates: {suggestedGates.join(", ")}
           </Button>
         )}
+        <Terms preview={preview} />
       </Scroller>
       <Suspense fallback={<Loading />}>
         <Graph {...graph} />
       </Suspense>
     </>
+  );
+}
+
+const permissions: Record<string, string> = {
+  unattended: "It edits, installs and runs commands without asking",
+  edits: "It edits without asking; its other requests go to your inbox",
+  ask: "Its requests go to your inbox",
+};
+
+/** What would run. No command is cut short, since this is where a person sees what a stranger’s plan would do. */
+function Terms({ preview: { agent, base, from, setup, tasks } }: { preview: Preview }) {
+  const gates = [...new Set(tasks.flatMap((task) => task.gates))];
+  return (
+    <Facts
+      facts={{
+        Base: (
+          <>
+            {from} <code>{base.slice(0, 8)}</code>
+          </>
+        ),
+        Agent: `${agent.name}. ${permissions[agent.permissions] ?? `Its own mode, ${agent.permissions}`}.`,
+        "Set-up": setup && <code>{setup}</code>,
+        Gates: gates.length > 0 && (
+          <div>
+            {gates.map((gate) => (
+              <p key={gate}>
+                <code>{gate}</code>
+              </p>
+            ))}
+          </div>
+        ),
+      }}
+    />
   );
 }

@@ -8,6 +8,7 @@ const blank = {
   model: "",
   permissions: "",
   reviewer: "",
+  executor: "",
   gates: "",
   parallel: "",
   maxCost: "",

@@ -1,5 +1,6 @@
 import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { useReadOnly } from "../../api/access";
 import { queries } from "../../api/queries";
 import type { TaskDetail } from "../../api/types";
 import { workspaceOf } from "../../api/workspace";
@@ -21,12 +22,13 @@ const noComments: Comments = {};
 
 export function Changes({ task }: { task: TaskDetail }) {
   const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const turn = useChosenTurn(task);
   const available = !asOf || !!turn;
   const diff = useQuery({ ...queries.diff(task.id, turn?.id), enabled: available });
   const folders = useQuery(workspaceOf(task.id)).data?.workspace_folders.length;
   const [comments, setComments] = useDraft(`comments ${task.id}`, noComments);
-  const commenting = !asOf && !isSettled(task) ? { comments, onChange: setComments } : undefined;
+  const commenting = !readOnly && !isSettled(task) ? { comments, onChange: setComments } : undefined;
   return (
     <>
       <Toolbar>
@@ -45,7 +47,7 @@ export function Changes({ task }: { task: TaskDetail }) {
       ) : (
         <PresentOnly />
       )}
-      {!asOf && written(comments).length > 0 ? (
+      {!readOnly && written(comments).length > 0 ? (
         <SendComments task={task} comments={comments} onGone={(gone) => setComments((now) => without(now, gone))} />
       ) : (
         <OpenDecisions task={task} />

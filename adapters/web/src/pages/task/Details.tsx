@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Copy, Redo2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
+import { useReadOnly } from "../../api/access";
 import { apiRoot } from "../../api/client";
 import { compound } from "../../api/compound";
 import { useShownTime } from "../../api/past";
@@ -91,6 +92,7 @@ function toneOf({ outcome, undoneBy }: Turn): Tone {
 
 function Turns({ task, now }: { task: TaskDetail; now: number }) {
   const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const [undoing, setUndoing] = useState<Turn>();
   const linkTo = (turn: Turn) =>
     `/tasks/${task.id}/${turn.endedAt ? "changes" : "prompt"}?${new URLSearchParams({ turn: String(turn.attempt), ...(asOf && { asOf }) })}`;
@@ -105,7 +107,7 @@ function Turns({ task, now }: { task: TaskDetail; now: number }) {
     href: linkTo(turn),
     tone: toneOf(turn),
     struck: !!turn.undoneBy,
-    action: !asOf && !task.testOf && turn.endedAt && (
+    action: !readOnly && !task.testOf && turn.endedAt && (
       <IconButton
         label={`${turn.undoneBy ? "Redo" : "Undo"} turn ${turn.attempt}`}
         icon={turn.undoneBy ? Redo2 : Undo2}

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Redirect } from "wouter";
+import { useReadOnly } from "../../api/access";
 import { queries } from "../../api/queries";
 import { Page, Tabs } from "../../components/Page";
 import { Panes } from "../../components/Panes";
@@ -31,6 +32,7 @@ const detailsTab = { name: "details", label: "Details", view: Details };
 export default function TaskPage({ params: { id, tab: name = "" } }: { params: { id: string; tab?: string } }) {
   const narrow = useNarrow();
   const { asOf, at } = useMoment();
+  const readOnly = useReadOnly();
   const query = useQuery(queries.task(id, asOf));
   const task = query.data;
   const offered = narrow ? [...tabs, detailsTab] : tabs;
@@ -44,7 +46,7 @@ export default function TaskPage({ params: { id, tab: name = "" } }: { params: {
       actions={
         task &&
         !asOf &&
-        (task.testOf ? <OpenInStudio skill={task.testOf} run={task.run} /> : <TaskActions task={task} />)
+        (task.testOf ? <OpenInStudio skill={task.testOf} run={task.run} /> : !readOnly && <TaskActions task={task} />)
       }
     >
       <Loaded query={query}>

@@ -1,6 +1,7 @@
 import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, Sparkles, Square } from "lucide-react";
+import { useReadOnly } from "../../api/access";
 import { api, body } from "../../api/client";
 import { useStepsSoFar } from "../../api/past";
 import { queries } from "../../api/queries";
@@ -13,14 +14,13 @@ import { Conversation } from "../../components/conversation/Conversation";
 import { DecisionCard } from "../../components/DecisionCard";
 import { Empty, Loaded, Message } from "../../components/States";
 import { isDrawable, nothing, type Selection, within } from "../../components/workflow/document";
-import { useMoment } from "../../lib/hooks";
 import { flush, useUnsaved } from "./drafts";
 import { Turns } from "./Turns";
 import css from "./workbench.module.css";
 
 export function Chat({ bench: { composition, items }, selection }: { bench: Bench; selection: Selection }) {
   const { id, scope } = composition;
-  const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const unsaved = useUnsaved(id);
   const working = composition.turnState === "ai-working";
   const decisions = useQuery(queries.decisions()).data?.filter(({ run }) => run === scope);
@@ -28,7 +28,7 @@ export function Chat({ bench: { composition, items }, selection }: { bench: Benc
   const session = useQuery({
     queryKey: ["session", id],
     queryFn: () => body(api.POST("/compositions/{id}/session", ofComposition(id))),
-    enabled: !asOf,
+    enabled: !readOnly,
     refetchOnWindowFocus: false,
   });
   const interrupt = useWrite(() => body(api.POST("/compositions/{id}/interrupt", ofComposition(id))));
@@ -52,9 +52,9 @@ export function Chat({ bench: { composition, items }, selection }: { bench: Benc
           <Button onClick={() => session.refetch()}>Retry</Button>
         </Bar>
       )}
-      {!asOf && <Turns composition={id} working={working} />}
+      {!readOnly && <Turns composition={id} working={working} />}
       <Loaded query={steps}>{(steps) => <SoFar steps={steps} starting={session.isLoading} />}</Loaded>
-      {!asOf && (
+      {!readOnly && (
         <div className={css.dock}>
           {decisions?.map((decision) => (
             <DecisionCard key={decision.id} decision={decision} />

@@ -1,12 +1,13 @@
 import { Button, NativeSelect } from "@mantine/core";
 import { Focus, Maximize2, Minimize2, SquareArrowOutUpRight } from "lucide-react";
 import { useState } from "react";
+import { useReadOnly } from "../../api/access";
 import { api, body } from "../../api/client";
 import { type Bench, type Composition, ofComposition } from "../../api/workbench";
 import { announcingFailure, useWrite } from "../../api/write";
 import { IconButton } from "../../components/IconButton";
 import { useAddress } from "../../lib/address";
-import { useMoment, useNarrow } from "../../lib/hooks";
+import { useNarrow } from "../../lib/hooks";
 import { Publish } from "./Publish";
 import { usePreferences } from "./preferences";
 
@@ -30,7 +31,7 @@ export function Controls({
   onBreakOut: () => void;
 }) {
   const { id, applyMode } = bench.composition;
-  const past = !!useMoment().asOf;
+  const readOnly = useReadOnly();
   const narrow = useNarrow();
   const { params } = useAddress();
   const [preferences, prefer] = usePreferences();
@@ -45,7 +46,7 @@ export function Controls({
         size="xs"
         aria-label="The AI’s changes"
         data={applyModes}
-        disabled={past}
+        disabled={readOnly}
         value={applyMode}
         onChange={({ target }) => setMode.mutate(target.value === "review" ? "review" : "live", announcingFailure)}
       />
@@ -71,7 +72,7 @@ export function Controls({
           )}
         </>
       )}
-      <Button variant="filled" disabled={past || bench.items.length === 0} onClick={() => setPublishing(true)}>
+      <Button variant="filled" disabled={readOnly || bench.items.length === 0} onClick={() => setPublishing(true)}>
         Publish…
       </Button>
       {publishing && <Publish bench={bench} onClose={() => setPublishing(false)} />}

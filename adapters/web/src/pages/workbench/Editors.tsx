@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import { CircleAlert, FilePlus2, Lock, Trash2, X } from "lucide-react";
 import { type Dispatch, Fragment, type SetStateAction, useState } from "react";
 import { Link } from "wouter";
+import { useReadOnly } from "../../api/access";
 import { api, body, hasStatus } from "../../api/client";
 import { type Bench, type Item, ofItem, type Problem } from "../../api/workbench";
 import { useWrite } from "../../api/write";
@@ -15,7 +16,6 @@ import { TabRow } from "../../components/Page";
 import { Empty, Message } from "../../components/States";
 import type { Selection } from "../../components/workflow/document";
 import { useAddress } from "../../lib/address";
-import { useMoment } from "../../lib/hooks";
 import type { Json } from "../../lib/json";
 import { discard, edit, overwrite, type Unsaved, useUnsaved } from "./drafts";
 import { Problems } from "./Problems";
@@ -36,7 +36,7 @@ export interface EditorsProps {
 export function Editors(props: EditorsProps) {
   const { bench, current: item, problems, onSelect, onAsk } = props;
   const { id, turnState } = bench.composition;
-  const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const revisionId = Number(useAddress().params.get("revision"));
   const unsavedOf = useUnsaved(id);
   if (!item) {
@@ -47,10 +47,10 @@ export function Editors(props: EditorsProps) {
     );
   }
 
-  const unsaved = asOf ? undefined : unsavedOf(item);
+  const unsaved = readOnly ? undefined : unsavedOf(item);
   const editor = {
     value: unsaved?.content ?? item.content,
-    onChange: asOf || item.locked ? undefined : (content: Json) => edit(id, item, content),
+    onChange: readOnly || item.locked ? undefined : (content: Json) => edit(id, item, content),
   };
   return (
     <>
@@ -81,7 +81,7 @@ export function Editors(props: EditorsProps) {
 }
 
 function OpenTabs({ bench: { composition, items }, current }: { bench: Bench; current: Item }) {
-  const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const { href, go } = useAddress();
   const [opened, setOpened] = useState<number[]>([]);
   const [removing, setRemoving] = useState<Item>();
@@ -111,7 +111,7 @@ function OpenTabs({ bench: { composition, items }, current }: { bench: Bench; cu
             );
           })}
       </TabRow>
-      {!asOf && current.type !== "workflow" && (
+      {!readOnly && current.type !== "workflow" && (
         <IconButton label="Remove draft" icon={Trash2} disabled={current.locked} onClick={() => setRemoving(current)} />
       )}
       {removing && (

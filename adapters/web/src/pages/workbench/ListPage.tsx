@@ -4,7 +4,6 @@ import { DraftingCompass, Library, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, body } from "../../api/client";
-import { queries } from "../../api/queries";
 import { type Composition, ofComposition, workbench } from "../../api/workbench";
 import { useWrite } from "../../api/write";
 import { Confirm } from "../../components/Confirm";
@@ -16,6 +15,7 @@ import { Chip } from "../../components/Status";
 import { VirtualList } from "../../components/VirtualList";
 import { formatAge } from "../../lib/format";
 import { useNow } from "../../lib/hooks";
+import { useAgentOptions } from "../start/Fields";
 import { compose } from "./compose";
 
 const keyOf = ({ scope }: Composition) => scope;
@@ -95,7 +95,7 @@ export default function ListPage() {
 
 function NewComposition({ onClose }: { onClose: () => void }) {
   const [, navigate] = useLocation();
-  const agents = useQuery(queries.agents()).data ?? [];
+  const agents = useAgentOptions();
   const [form, setForm] = useState({ name: "", goal: "", engine: "" });
   const bind = (key: keyof typeof form) => ({
     value: form[key],
@@ -115,11 +115,7 @@ function NewComposition({ onClose }: { onClose: () => void }) {
     >
       <TextInput label="Name" required data-autofocus {...bind("name")} />
       <Textarea label="Goal" description="The AI is told this." autosize minRows={2} {...bind("goal")} />
-      <NativeSelect
-        label="Agent"
-        data={[{ value: "", label: "The default" }, ...agents.map(({ name }) => name)]}
-        {...bind("engine")}
-      />
+      <NativeSelect label="Agent" data={[{ value: "", label: "Default" }, ...agents]} {...bind("engine")} />
     </Confirm>
   );
 }

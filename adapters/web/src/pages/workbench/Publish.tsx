@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { Link } from "wouter";
 import { ApiError, api, body, hasStatus } from "../../api/client";
 import { type Bench, ofComposition, type Problem, workbench } from "../../api/workbench";
 import { announce, useWrite } from "../../api/write";
@@ -24,7 +25,14 @@ export function Publish({ bench: { composition, items }, onClose }: { bench: Ben
     await flush(composition.id);
     const request = { ...ofComposition(composition.id), ...once, body: wanted };
     const { created, updated } = await body(api.POST("/compositions/{id}/publish", request));
-    announce(`Published. Created ${created}, updated ${updated}.`);
+    announce(
+      <>
+        Published. Created {created}, updated {updated}.{" "}
+        <Link href="/catalog" style={{ color: "var(--accent)" }}>
+          Open the catalog
+        </Link>
+      </>,
+    );
   });
   const { error } = publish;
   const force = hasStatus(error, 409);

@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
+import { useReadOnly } from "../../api/access";
 import { api, body } from "../../api/client";
 import { type Item, type Revision, workbench } from "../../api/workbench";
 import { announcingFailure, useWrite } from "../../api/write";
@@ -70,6 +71,7 @@ export function RevisionView({ composition, item, revisionId }: Props & { revisi
   const { go } = useAddress();
   const content = useQuery(workbench.revision(composition, item.id, revisionId));
   const { revision, before, loading } = useContentBefore(composition, item, ({ id }) => id === revisionId);
+  const readOnly = useReadOnly();
   const close = () => go(showing(item.id));
   const restore = useWrite(async (revisionId: number, once) => {
     await flush(composition);
@@ -88,7 +90,7 @@ export function RevisionView({ composition, item, revisionId }: Props & { revisi
         <Button onClick={close}>Close</Button>
         <Button
           variant="filled"
-          disabled={item.locked || revision?.contentRevision === item.contentRevision}
+          disabled={readOnly || item.locked || revision?.contentRevision === item.contentRevision}
           loading={restore.isPending}
           onClick={() => restore.mutate(revisionId, announcingFailure)}
         >

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { CircleCheck, CircleDashed, CircleX, Lock, Plus, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
+import { useReadOnly } from "../../api/access";
 import { type Bench, type Item, type ItemType, type Problem, workbench } from "../../api/workbench";
 import { allTypes, itemTypes } from "../../components/definition/itemTypes";
 import { IconButton } from "../../components/IconButton";
@@ -23,6 +24,7 @@ interface Props {
 export function Tree({ bench, current, problemsOf }: Props) {
   const { composition, items } = bench;
   const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const { href } = useAddress();
   const [adding, setAdding] = useState<ItemType>();
   const turns = useQuery(workbench.turns(composition.id)).data;
@@ -36,7 +38,7 @@ export function Tree({ bench, current, problemsOf }: Props) {
           <div key={type}>
             <div className={css.groupTitle}>
               <h3>{type === "workflow" ? "Workflow" : itemTypes[type].heading}</h3>
-              {!asOf && !full && (
+              {!readOnly && !full && (
                 <IconButton label={`Add ${itemTypes[type].noun}`} icon={Plus} onClick={() => setAdding(type)} />
               )}
             </div>

@@ -3,6 +3,7 @@ import { useHotkeys } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { AppWindow } from "lucide-react";
 import { useMemo, useState } from "react";
+import { useReadOnly } from "../../api/access";
 import { type Bench, type Item, workbench } from "../../api/workbench";
 import { Bar } from "../../components/Bar";
 import { Page } from "../../components/Page";
@@ -70,14 +71,14 @@ export default function WorkbenchPage({ params }: { params: { id: string } }) {
 
 function Workbench({ bench }: { bench: Bench }) {
   const { composition, items } = bench;
-  const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const { params, go } = useAddress();
   const [, prefer] = usePreferences();
   const [, setMessage] = useDraft(`steer ${composition.scope}`, "");
   const [selection, select] = useState(nothing);
-  const validity = useQuery({ ...workbench.validity(composition.id), enabled: !asOf }).data;
+  const validity = useQuery({ ...workbench.validity(composition.id), enabled: !readOnly }).data;
   const problemsOf = (item: Item) =>
-    asOf ? undefined : validity?.items.find(({ itemId }) => itemId === item.id)?.problems;
+    readOnly ? undefined : validity?.items.find(({ itemId }) => itemId === item.id)?.problems;
   const current = items.find(({ id }) => id === Number(params.get("item"))) ?? items[0];
 
   const ask = (opening: string) => {

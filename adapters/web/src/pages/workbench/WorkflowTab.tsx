@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Eye, EyeOff, GitCompareArrows } from "lucide-react";
 import { useMemo, useState } from "react";
+import { useReadOnly } from "../../api/access";
 import { api, body } from "../../api/client";
 import { type ChangeSet, type Item, ofComposition, workbench } from "../../api/workbench";
 import { announcingFailure, useWrite } from "../../api/write";
@@ -13,7 +14,6 @@ import { arranged } from "../../components/workflow/layout";
 import { differences, overlaid } from "../../components/workflow/marks";
 import { WorkflowEditor } from "../../components/workflow/WorkflowEditor";
 import { useAddress } from "../../lib/address";
-import { useMoment } from "../../lib/hooks";
 import { recordOf } from "../../lib/json";
 import { useAddItem } from "./AddItem";
 import { flush } from "./drafts";
@@ -44,7 +44,7 @@ export function WorkflowTab({
   ...props
 }: EditorsProps & EditorProps & { item: Item }) {
   const { composition, items } = bench;
-  const { asOf } = useMoment();
+  const readOnly = useReadOnly();
   const { go } = useAddress();
   const [{ applyLayout }] = usePreferences();
   const [hidden, hide] = useState<string>();
@@ -88,7 +88,7 @@ export function WorkflowTab({
   };
   return (
     <>
-      {pending && !asOf && (
+      {pending && !readOnly && (
         <ReviewBar composition={composition.id} changes={pending} stale={stale}>
           {!stale && (
             <IconButton
@@ -108,7 +108,7 @@ export function WorkflowTab({
         placing={applyLayout}
         marks={marks}
         flaws={previewed ? [] : problems}
-        asking={asOf ? undefined : asking}
+        asking={readOnly ? undefined : asking}
       />
     </>
   );
