@@ -9,7 +9,8 @@ import css from "./Summary.module.css";
 
 /** A run's figures, and whatever holds it up. */
 export function Summary({ run }: { run: Run }) {
-  const { usage, merge, baseline, rateLimit, lostHosts, pullRequest, warnings } = run;
+  const { usage, merge, baseline, rateLimit, lostHosts, pullRequest } = run;
+  const warnings = [...new Set(run.warnings)];
   const now = useShownTime(!run.endedAt);
   const split =
     usage &&
@@ -66,7 +67,7 @@ export function Summary({ run }: { run: Run }) {
       {warnings.length > 0 && (
         <details>
           <summary>{plural(warnings.length, "warning")}</summary>
-          {[...new Set(warnings)].map((warning) => (
+          {warnings.map((warning) => (
             <Notice key={warning} tone="waiting">
               <Message>{warning}</Message>
             </Notice>
