@@ -13,9 +13,6 @@ import (
 	space "github.com/turnlog/turnlog/domain/workspace"
 )
 
-const executorKeys = "under [executors.NAME] kind, host, engine, image, cpus, memory, network, sprite, pod, install, dir, capacity, reconnect, " +
-	"and the lists hosts, command, options, path and pass_env"
-
 // Executors are the user's own, by name.
 type Executors map[string]space.Executor
 

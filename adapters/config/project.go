@@ -8,9 +8,6 @@ import (
 	"github.com/turnlog/turnlog/commands/run"
 )
 
-const projectKeys = "setup (a command), executor (a name), gates and copy (lists), and under [limits] parallel, retries, gate_timeout, " +
-	"idle_timeout, answer_wait, max_tokens, max_cost, task_max_tokens and task_max_cost"
-
 // projectFile is turnlog.toml.
 type projectFile struct {
 	Setup    string   `doc:"A shell command that prepares each worktree. What it writes does not land, unless a turn edits it"`
@@ -33,7 +30,7 @@ type projectFile struct {
 // Project reads the configuration of the repository at root.
 func Project(root string) (run.Project, error) {
 	var file projectFile
-	err := read(filepath.Join(root, run.ProjectFile), &file, projectKeys)
+	err := read(filepath.Join(root, run.ProjectFile), &file)
 	limits := file.Limits
 	return run.Project{Setup: file.Setup, Executor: file.Executor, Gates: file.Gates, Copy: file.Copy, Detected: detect(root).gates, Limits: run.Limits{
 		Parallel: limits.Parallel, Retries: limits.Retries,

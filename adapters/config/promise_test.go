@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -25,8 +24,7 @@ func keysOf(prefix string, of reflect.Type, meaning string) (keys []describedKey
 		return nil
 	case of.Kind() == reflect.Struct && of != reflect.TypeFor[duration]():
 		for field := range of.Fields() {
-			name := cmp.Or(field.Tag.Get("toml"), strings.ToLower(field.Name))
-			keys = append(keys, keysOf(prefix+"."+name, field.Type, field.Tag.Get("doc"))...)
+			keys = append(keys, keysOf(prefix+"."+keyOf(field), field.Type, field.Tag.Get("doc"))...)
 		}
 		return keys
 	}

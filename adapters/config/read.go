@@ -31,11 +31,11 @@ func readText(path string) (string, error) {
 	return savedtext.Read(file, maxSize)
 }
 
-// read decodes a TOML file, if it exists. keys lists what it may hold, for a person.
-func read(path string, into any, keys string) error {
+// read decodes a TOML file, if it exists.
+func read(path string, into any) error {
 	text, err := readText(path)
 	if err == nil {
-		err = decodeTOML(text, into, keys)
+		err = decodeTOML(text, into)
 	}
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -11,8 +11,6 @@ import (
 	"strings"
 )
 
-const relayKeys = "under [relay] url, stream, subject, bodies, user, password, token, credentials, ca, cert and key"
-
 // Relay is the [relay] table: where in NATS the log is published. The zero value publishes nowhere.
 type Relay struct {
 	URL         string `doc:"Required. nats:// or tls://, with commas between the servers of a cluster. It takes no credentials, since errors show it"`

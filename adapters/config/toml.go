@@ -20,9 +20,9 @@ const (
 )
 
 // decodeTOML fills a struct. Every error is a *savedtext.Fault in the file's own words.
-func decodeTOML(text string, into any, keys string) error {
+func decodeTOML(text string, into any) error {
 	source := []byte(text)
-	check := tomlCheck{text: text, known: keys, spellings: map[string]string{}}
+	check := tomlCheck{text: text, spellings: map[string]string{}}
 	if fault := check.document(source, reflect.TypeOf(into)); fault != nil {
 		return fault
 	}
@@ -37,9 +37,9 @@ func decodeTOML(text string, into any, keys string) error {
 // tomlCheck holds each key and value against the Go type that it is read into. The decoder's own
 // checks speak of Go's types, and take time and memory by the square of the unknown keys.
 type tomlCheck struct {
-	text, known string
-	spellings   map[string]string // Of the keys so far, by how they are read.
-	count       int
+	text      string
+	spellings map[string]string // Of the keys so far, by how they are read.
+	count     int
 }
 
 // place is a key from the top of the file.
@@ -73,11 +73,12 @@ func (c *tomlCheck) document(source []byte, into reflect.Type) (fault *savedtext
 func (c *tomlCheck) key(at place, node *unstable.Node) (place, *savedtext.Fault) {
 	for parts := node.Key(); parts.Next(); {
 		written := string(parts.Node().Data)
-		read, into := member(at.into, written)
+		table := at.into
+		read, into := member(table, written)
 		at = place{append(slices.Clip(at.written), written), append(slices.Clip(at.read), read), into, int(parts.Node().Raw.Offset)}
 		switch c.count++; {
 		case into == nil:
-			return at, c.fault(at, "unknown key %q; the keys are %s", at.name(), c.known)
+			return at, c.fault(at, "unknown key %q%s", at.name(), listKeys(table))
 		case len(at.written) > maxKeyDepth:
 			return at, c.fault(at, "keys are nested more than %d deep", maxKeyDepth)
 		case c.count > maxKeys:
@@ -142,7 +143,7 @@ func member(table reflect.Type, key string) (string, reflect.Type) {
 		return key, table.Elem()
 	case reflect.Struct:
 		for field := range table.Fields() {
-			if field.IsExported() && strings.ToLower(key) == cmp.Or(field.Tag.Get("toml"), strings.ToLower(field.Name)) {
+			if field.IsExported() && strings.ToLower(key) == keyOf(field) {
 				if field.Type.Kind() == reflect.Pointer {
 					return field.Name, field.Type.Elem()
 				}
@@ -151,6 +152,26 @@ func member(table reflect.Type, key string) (string, reflect.Type) {
 		}
 	}
 	return key, nil
+}
+
+func keyOf(field reflect.StructField) string {
+	return cmp.Or(field.Tag.Get("toml"), strings.ToLower(field.Name))
+}
+
+// listKeys ends the refusal of an unknown key with those that its table has.
+func listKeys(table reflect.Type) string {
+	var keys []string
+	if table.Kind() == reflect.Struct {
+		for field := range table.Fields() {
+			if field.IsExported() {
+				keys = append(keys, keyOf(field))
+			}
+		}
+	}
+	if len(keys) == 0 {
+		return ", under one that takes a value and no keys"
+	}
+	return "; the keys there are " + strings.Join(keys, ", ")
 }
 
 // expected says what a type takes, or "" if it takes anything. Every list is one of texts.

@@ -15,9 +15,6 @@ type User struct {
 	compound map[string]any
 }
 
-const userKeys = "default_agent, under [agents.NAME] command (a list), protocol and env, under [notify] command (a list), the table [compound], " +
-	relayKeys + ", and " + executorKeys
-
 // userFile is config.toml. The doc tags of this package make docs/configuration.md.
 type userFile struct {
 	DefaultAgent string `toml:"default_agent" doc:"The agent of a run that names none. Default: the first built-in one that is installed"`
@@ -37,7 +34,7 @@ type userFile struct {
 // ReadUser reads config.toml.
 func ReadUser(path string) (User, error) {
 	var file userFile
-	if err := read(path, &file, userKeys); err != nil {
+	if err := read(path, &file); err != nil {
 		return User{}, err
 	}
 	user := User{Agents: agent.Configuration{Default: file.DefaultAgent, Definitions: map[string]agent.Definition{}}, Notify: file.Notify.Command, compound: file.Compound}
