@@ -32,7 +32,7 @@ func Undone(undone client.UndoResult) string {
 	case len(undone.Restored)+len(undone.Removed) == 0:
 		return fmt.Sprintf("Undoing %s changes no file.\n%s", undone.Target, text)
 	case undone.DryRun:
-		return fmt.Sprintf("Undoing %s would change these files:\n%s", undone.Target, text)
+		return fmt.Sprintf("Undoing %s would change these:\n%s", undone.Target, text)
 	}
 	return fmt.Sprintf("Undo %s of %s:\n%s`turnlog undo %[1]s` reverses this.\n", undone.ID, undone.Target, text)
 }

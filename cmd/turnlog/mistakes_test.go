@@ -70,6 +70,7 @@ func TestMistakesLeadToTheNextStep(t *testing.T) {
 	u.run(1, "run", u.plan("A", "B A"), "--retries", "0")
 	assert.Contains(t, u.turnlog(1, "task", "show", "r1.C"), "`turnlog status r1` lists")
 	assert.Contains(t, u.turnlog(1, "kill", "r1.A"), "give r1 for the whole run")
+	assert.Contains(t, u.turnlog(1, "status", "w1"), "turnlog workflow status w1")
 	assert.Contains(t, u.turnlog(1, "inbox", "r2"), `there is no run "r2"`)
 	assert.Equal(t, "r1.B has changed no file.\n", u.turnlog(0, "diff", "r1.B"))
 	assert.Contains(t, u.turnlog(0, "steer", "r1.A", "try harder"), "no turn until `turnlog steer r1.A --restart`")

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
@@ -121,8 +122,17 @@ func ErrNotFound(id string) error {
 	if task := domain.TaskOf(id); task != "" {
 		return domain.NotFound("run-not-found", "there is no run %q; give %s for the whole run, or see `turnlog task show %s`", id, domain.ScopeOf(id), task)
 	}
+	if other := otherScope.FindStringSubmatch(id); other != nil {
+		return domain.NotFound("run-not-found", "there is no run %q; try `turnlog %s %s`", id, showsScope[other[1]], id)
+	}
 	return domain.NotFound("run-not-found", "there is no run %q; `turnlog runs` lists them", id)
 }
+
+// The ids of a workflow's run, a session, a composition and a skill look like a run's.
+var (
+	otherScope = regexp.MustCompile(`^([wfcs])\d+$`)
+	showsScope = map[string]string{"w": "workflow status", "f": "compound show", "c": "open", "s": "open"}
+)
 
 // Hold says why no agent may start now, or is empty.
 func (s State) Hold() Reason {
