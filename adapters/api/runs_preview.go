@@ -37,8 +37,8 @@ func (a *API) preview(ctx context.Context, start runs.Start, err error) (*reply[
 		Title: started.Title, Plan: started.Plan, Repo: started.Repository.Path,
 		Base: started.Base, From: started.From, Branch: started.Repository.Branch, Into: started.Into,
 		Agent: *viewBinding(&started.Agent), Reviewer: viewBinding(started.Reviewer), Parallel: started.Parallel,
-		Executor: viewExecutor(started.Executor),
-		Setup:    started.Setup, Gates: orEmpty(started.Gates), TriesBase: started.NeedsBaseline(), SuggestedGates: orEmpty(pinned.Suggested),
+		Executor: viewExecutor(started.Executor), Budget: client.Budget(started.Budget), TaskBudget: client.Budget(started.TaskBudget),
+		Setup: started.Setup, Gates: orEmpty(started.Gates), TriesBase: started.NeedsBaseline(), SuggestedGates: orEmpty(pinned.Suggested),
 		Skipped: orEmpty(started.Skipped), Warnings: orEmpty(started.Warnings), Unfinished: unfinished,
 		Documents: each(pinned.Documents, func(document run.DocumentPinned) string { return document.Path }),
 		Tasks: each(pinned.Tasks, func(t task.Created) client.PlannedTask {

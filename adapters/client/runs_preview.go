@@ -18,6 +18,8 @@ type RunPreview struct {
 	Gates          []string      `json:"gates" doc:"Those that every task has."`
 	TriesBase      bool          `json:"triesBase" doc:"The set-up and those gates must first pass on the base."`
 	Parallel       int           `json:"parallel"`
+	Budget         Budget        `json:"budget"`
+	TaskBudget     Budget        `json:"taskBudget" doc:"That of each task."`
 	Tasks          []PlannedTask `json:"tasks"`
 	Skipped        []string      `json:"skipped" doc:"The keys of tasks that the plan has ticked."`
 	Documents      []string      `json:"documents" doc:"Uncommitted files that agents get, and that never land."`
@@ -60,4 +62,10 @@ func (c *Client) PreviewRun(ctx context.Context, start StartRun) (RunPreview, er
 // PreviewTask returns what AddTask would do, and changes nothing.
 func (c *Client) PreviewTask(ctx context.Context, add AddTask) (RunPreview, error) {
 	return post[RunPreview](ctx, c, "/tasks/preview", add)
+}
+
+// Budget limits usage. What is zero has no limit.
+type Budget struct {
+	Tokens int64   `json:"tokens,omitempty"`
+	Cost   float64 `json:"cost,omitempty" doc:"In US dollars."`
 }

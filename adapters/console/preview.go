@@ -9,6 +9,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/turnlog/turnlog/adapters/client"
+	"github.com/turnlog/turnlog/domain/agent"
 )
 
 var permissions = map[string]string{
@@ -52,6 +53,8 @@ func Preview(p client.RunPreview, merges bool) string {
 		tasks += fmt.Sprintf("; %d ticked and skipped (--all runs them)", len(p.Skipped))
 	}
 	add("tasks", tasks)
+	add("budget", agent.Budget(p.Budget).String())
+	add("task budget", agent.Budget(p.TaskBudget).String())
 	if merges {
 		add("merge", "into "+p.Into+", once every task has landed")
 	}

@@ -22,6 +22,7 @@ func TestADryRunSaysWhatWouldBeDoneAndMakesNothing(t *testing.T) {
 	assert.Equal(t, [][]string{{}, {"test -e 2.txt"}}, [][]string{preview.Tasks[0].Gates, preview.Tasks[1].Gates})
 	assert.Equal(t, []string{"make test", "npm run lint"}, preview.SuggestedGates)
 	assert.Regexp(t, `(?s)permissions +unattended.*none: unverified.*--gate 'make test'`, u.turnlog(0, "run", "plan.md", "--dry-run"))
+	assert.Regexp(t, `budget +\$2.00\n +task budget +500 tokens\n`, u.turnlog(0, "run", "plan.md", "--dry-run", "--max-cost", "2", "--task-max-tokens", "500"))
 	assert.Len(t, u.events(), 1)
 	for flag, cause := range map[string]string{"--branch=release": "is taken", "--branch=a..b": "no branch named", "--base=--all": "names no commit"} {
 		assert.Contains(t, u.turnlog(1, "run", "plan.md", flag), cause)
