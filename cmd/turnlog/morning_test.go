@@ -194,7 +194,7 @@ tool report_outcome '{"outcome":"done","note":"Ask @someone <img src=x>","manual
 	u.turnlog(0, "task", "skip", "r1.2")
 	u.commit("sync-1.txt", "for the gate\n")
 	u.turnlog(0, "sync", "r1")
-	assert.Contains(t, u.try("pr", "r1").stderr, "warning: the pull request also holds 2 commit(s)")
+	assert.Contains(t, u.try("pr", "r1").stderr, "warning: the pull request also holds 2 commits")
 
 	u.git("branch", "-D", "turnlog/r1")
 	assert.Contains(t, u.turnlog(1, "pr", "r1"), "`git branch turnlog/r1 COMMIT` brings it back")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/turnlog/turnlog/domain"
 )
 
@@ -29,7 +31,8 @@ func (e ProposalEnded) Warning() string {
 	if e.Unpushed == 0 {
 		return ""
 	}
-	return fmt.Sprintf("the pull request also holds %d commit(s) of the run's base that you had not pushed; push that branch to take them out of it", e.Unpushed)
+	return fmt.Sprintf("the pull request also holds %s of the run's base that you had not pushed; push that branch to take them out of it",
+		english.Plural(e.Unpushed, "commit", ""))
 }
 
 // Propose asks for a pull request into a branch, by default the one that the run started from.
