@@ -53,7 +53,9 @@ func (l *link) bootstrap(ctx context.Context, executor space.Executor, version s
 	}
 	silent := time.AfterFunc(greetingLimit, l.close)
 	platform, err := l.say(fmt.Sprintf(placeScript, quotePath(cmp.Or(executor.Dir, defaultDir)), binary.digest, path))
-	if silent.Stop(); err != nil {
+	if !silent.Stop() {
+		return fmt.Errorf("it gave no answer within %s%s", greetingLimit, l.said.suffix())
+	} else if err != nil {
 		return err
 	}
 	ways := []func() error{

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -48,7 +49,9 @@ func (s *stay) setUpAgain(ctx context.Context) error {
 		Args: []string{"bash", "-o", "pipefail", "-c", "--", last.Command}, Stdout: &said, Stderr: &said,
 		Env: append([]string{"TURNLOG_TASK=" + domain.KeyOf(s.of.site.Workspace)}, s.of.machine.env...),
 	})
-	if err == nil && code != 0 {
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("it took longer than %s%s", setUpLimit, said.suffix())
+	} else if err == nil && code != 0 {
 		err = fmt.Errorf("it exited with code %d%s", code, said.suffix())
 	}
 	if err != nil {

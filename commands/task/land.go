@@ -44,6 +44,9 @@ func (j job) commit(ctx context.Context) error {
 		}
 		return j.decide(ctx, task.RefuseCommit{Output: where + redactor.String(refusal.Output)})
 	}
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("commit the change: git and its hooks took longer than %s, the run's time limit for a gate", j.Run.GateTimeout)
+	}
 	if err != nil {
 		return fmt.Errorf("commit the change: %w", err)
 	}
