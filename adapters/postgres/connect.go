@@ -121,11 +121,12 @@ func isOutage(err error) bool {
 func outlast[T any](ctx context.Context, limit time.Duration, operation func() (T, error)) (T, error) {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.MaxInterval = 20*time.Millisecond, time.Second
+	began := time.Now() // The library's own limit would give up a pause too early.
 	return backoff.Retry(ctx, func() (T, error) {
 		result, err := operation()
-		if err != nil && !isOutage(err) {
+		if err != nil && (!isOutage(err) || limit > 0 && time.Since(began) >= limit) {
 			err = backoff.Permanent(err)
 		}
 		return result, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(limit))
+	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0))
 }

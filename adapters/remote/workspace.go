@@ -96,8 +96,17 @@ func (w *farWorkspace) connect(ctx context.Context) (l *link, release func(), er
 	if release, err = w.use(ctx); err != nil {
 		return nil, nil, err
 	}
-	limit := backoff.WithMaxElapsedTime(cmp.Or(w.machine.Reconnect, defaultReconnect))
-	if l, err = backoff.Retry(ctx, func() (*link, error) { return w.machine.connect(ctx, w.site) }, limit); err != nil {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.MaxInterval = 10 * time.Second
+	limit, began := cmp.Or(w.machine.Reconnect, defaultReconnect), time.Now()
+	l, err = backoff.Retry(ctx, func() (*link, error) {
+		l, err := w.machine.connect(ctx, w.site)
+		if err != nil && time.Since(began) >= limit { // The library's own limit would give up a pause too early.
+			err = backoff.Permanent(err)
+		}
+		return l, err
+	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0))
+	if err != nil {
 		release()
 		return nil, nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", workspace.ErrUnreachable, err))
 	}
