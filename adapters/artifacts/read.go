@@ -34,7 +34,7 @@ func (Checkouts) List(dir string, location pipeline.Location) (files []stages.Fi
 		return []stages.File{{Path: string(location), Problem: "the project cannot be opened: " + cause(err)}}, true
 	}
 	defer func() { _ = root.Close() }()
-	top, seen := location.Folder(), 0
+	top, seen := location.Folder(), -1 // The walk begins with the folder itself.
 	_ = fs.WalkDir(root.FS(), top, func(name string, entry fs.DirEntry, err error) error {
 		switch seen++; {
 		case errors.Is(err, fs.ErrNotExist):

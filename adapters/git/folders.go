@@ -66,7 +66,7 @@ func listFolder(folder space.Folder) (paths []string) {
 	if checkFolder(folder) != nil {
 		return nil
 	}
-	seen := 0
+	seen := -1 // The walk begins with the folder itself.
 	_ = fs.WalkDir(os.DirFS(folder.Path), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch seen++; {
 		case seen > maxListed:
