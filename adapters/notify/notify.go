@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -50,7 +51,9 @@ func (h Hook) send(ctx context.Context, notification run.Notification) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	code, err := h.Runner.Run(ctx, workspace.Command{Args: user.Notify, Env: environment.Shell, Stdin: &input})
-	if err == nil && code != 0 {
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("it took longer than %s", timeout)
+	} else if err == nil && code != 0 {
 		err = fmt.Errorf("exit code %d", code)
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/commands/workspace"
+	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/conversation"
 	"github.com/turnlog/turnlog/domain/run"
 )
@@ -32,6 +33,9 @@ func (h *Handlers) Propose(ctx context.Context, id, into string, draft bool, env
 		Branch: state.Repository.Branch, Into: into,
 		Title: state.Title, Body: conversation.Shorten(report, maxProposal), Draft: draft || !state.AllSettled(),
 	}, env)
+	if errors.Is(refusal, context.DeadlineExceeded) {
+		refusal = domain.Conflict("pr-failed", "the push, its hooks and gh took longer than %s, the run's time limit for a gate", state.GateTimeout)
+	}
 	ended := run.ProposalEnded{URL: url}
 	if refusal != nil {
 		ended.Failure = refusal.Error()
