@@ -28,6 +28,7 @@ type progress struct {
 	wanted, reached domain.Position
 	asOf            string // The moment that it asks about, as it was written.
 	behind          string // A read model that has not reached that moment.
+	isWrite         bool
 }
 
 type progressKey struct{}
@@ -37,7 +38,7 @@ func (a *API) track(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request := c.Request()
 		isWrite := request.Method != http.MethodGet
-		origin, seen := commands.Origin{Actor: domain.Actor{Kind: domain.Person, ID: callerOf(request.Context()).Name}}, &progress{asOf: request.URL.Query().Get(asOfParameter)}
+		origin, seen := commands.Origin{Actor: domain.Actor{Kind: domain.Person, ID: callerOf(request.Context()).Name}}, &progress{isWrite: isWrite, asOf: request.URL.Query().Get(asOfParameter)}
 		if key := request.Header.Get(idempotencyHeader); key != "" && isWrite {
 			if len(key) > maxKeyLength || !utf8.ValidString(key) {
 				return domain.Invalid("invalid-request", "%s must be text of at most %d bytes", idempotencyHeader, maxKeyLength)

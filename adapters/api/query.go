@@ -2,6 +2,8 @@ package api
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 
 	"github.com/turnlog/turnlog/projections"
 )
@@ -12,6 +14,11 @@ func find[Row any](ctx context.Context, a *API, table projections.Table[Row], ke
 	row, found, err := table.Get(ctx, a.Log.DB(), key)
 	if err == nil && !found {
 		err = missing
+		// A 404 would deny what the write may just have made.
+		if seen := ctx.Value(progressKey{}).(*progress); seen.isWrite && seen.reached < seen.wanted {
+			err = byStatus(http.StatusServiceUnavailable, fmt.Sprintf(
+				"the request may have taken effect, but the projection %s has not caught up; see `turnlog projections status`", table.Name))
+		}
 	}
 	return row, err
 }
