@@ -20,7 +20,7 @@ GOTESTSUM_VERSION := v1.13.0
 GOLANGCI_LINT := .tools/golangci-lint@$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GOTESTSUM := .tools/gotestsum@$(GOTESTSUM_VERSION)/gotestsum
 
-.PHONY: build pages demo install dist bench generate fuzz test test-go test-web test-dist lint lint-go lint-web check
+.PHONY: build pages demo install dist bench generate fuzz test test-go test-web test-dist test-limits lint lint-go lint-web check
 .PHONY: setup-go setup-build setup-run setup-test setup-browser setup-dist
 # Two package installs at once would fight over the package manager's lock.
 .NOTPARALLEL:
@@ -69,10 +69,14 @@ test-web: setup-browser build
 test-dist: setup-run setup-dist pages
 	go test -vet=off -count=1 -tags dist -run Install ./scripts/packaging
 
+# It waits out the longest limits, so CI does not call it.
+test-limits: setup-run setup-build
+	go test -vet=off -count=1 -v -timeout 50m -tags limits -run SlowLimits $(TESTFLAGS) ./cmd/turnlog
+
 lint: lint-go lint-web
 
 lint-go: setup-go $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run --build-tags dist $(PACKAGES)
+	$(GOLANGCI_LINT) run --build-tags dist,limits $(PACKAGES)
 
 lint-web: setup-build
 	$(WEB) lint
