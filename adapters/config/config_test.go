@@ -39,7 +39,7 @@ func TestAProjectsFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 	for content, want := range map[string]string{
 		"\ngate = ['make']":            `:2: unknown key "gate"; the keys there are setup, gates, copy, executor, limits`,
-		"[limits]\nparalel = 1":        `:2: unknown key "limits.paralel"; the keys there are parallel, retries,`,
+		"[limits]\nworkers = 1":        `:2: unknown key "limits.workers"; the keys there are parallel, retries,`,
 		"setup.x = 1":                  `:1: unknown key "setup.x", under one that takes a value`,
 		"[agents.a]\ncommand = ['sh']": `:1: unknown key "agents"`,
 		"gates = 'make'":               ":1: gates must be a list of texts",
