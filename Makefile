@@ -19,6 +19,9 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOTESTSUM_VERSION := v1.13.0
 GOLANGCI_LINT := .tools/golangci-lint@$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GOTESTSUM := .tools/gotestsum@$(GOTESTSUM_VERSION)/gotestsum
+# The linter finds cached results by content, but they name files by their full path. Another checkout's,
+# or this one's from before a move, would be judged by files that are gone or differ.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache/$(firstword $(shell pwd -P | cksum))
 
 .PHONY: build pages demo install dist bench generate fuzz test test-go test-web test-dist test-limits lint lint-go lint-web check
 .PHONY: setup-go setup-build setup-run setup-test setup-browser setup-dist
