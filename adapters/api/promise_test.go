@@ -67,6 +67,7 @@ func TestTheAPIKeepsItsPromise(t *testing.T) {
 	}
 	for status, codes := range errorCodes(t) {
 		for _, code := range codes {
+			require.NotContains(t, s.Surface, "error "+code, "a code has one status")
 			s.Add("error "+code, fmt.Sprint(status))
 		}
 	}

@@ -169,7 +169,7 @@ standalone = true
 
 	u.turnlog(0, "compound", "discard", "f1")
 	assert.Equal(t, "404 session-not-found", u.http("GET", "/api/v1/compound/sessions/f1", "").refusal())
-	assert.Equal(t, "409 session-not-found", u.http("POST", "/api/v1/compound/sessions/f1/answer", `{"questionId":"q","response":true}`).refusal())
+	assert.Equal(t, "409 session-not-waiting", u.http("POST", "/api/v1/compound/sessions/f1/answer", `{"questionId":"q","response":true}`).refusal())
 	sweep := func() client.Sweep { return asJSON[client.Sweep](u, 0, "compound", "reconcile") }
 	first := sweep()
 	assert.Equal(t, []int{1, 1, 1}, []int{first.Inspected, first.Advanced, first.TasksCreated})

@@ -41,7 +41,7 @@ func TestASkillsLifeInTheLibrary(t *testing.T) {
 
 	edit := client.SaveSkill{BaseVersion: 1, Remove: []string{"assets"}, Path: "scripts/run", Content: "echo " + secret + "\n", AllowExamples: true}
 	_, err := api.SaveSkill(ctx, notes.ID, edit)
-	requireRefused(t, err, 422, "secret-in-content")
+	requireRefused(t, err, 400, "secret-in-content")
 	edit.Content = "echo second draft\n"
 	_, err = api.SaveSkill(ctx, notes.ID, edit)
 	require.NoError(t, err)

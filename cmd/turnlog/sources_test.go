@@ -74,7 +74,7 @@ echo mine >lib/draft; echo idea >'My Notes/idea'; ln -s ../lib/name 'My Notes/li
 	u.run(1, "wait", "r1")
 
 	assert.Equal(t, []string{"404 task-not-found"}, u.refusedSources("r1.Z", lib))
-	assert.Equal(t, []string{"400 invalid-name", "1 project-not-found", "2 invalid-name", "3 not-a-folder", "4 invalid-branch", "5 source-name-taken", "6 invalid-source", "7 not-a-repository"},
+	assert.Equal(t, []string{"400 invalid-name", "1 project-not-found", "2 invalid-name", "3 not-a-folder", "4 invalid-branch", "5 source-name-taken", "6 invalid-source", "7 source-not-a-repository"},
 		u.refusedSources("r1.A", lib, client.Source{Kind: "repository", RepositoryID: "p9"}, client.Source{Kind: "folder", LocalPath: "../My Notes"},
 			client.Source{Kind: "folder", LocalPath: "README.md"}, client.Source{Kind: "repository", LocalPath: "../lib", BaseBranch: "gone"},
 			client.Source{Kind: "folder", LocalPath: u.notes, DisplayName: "LIB-main"}, client.Source{Kind: "folder", LocalPath: u.home}, client.Source{Kind: "repository", LocalPath: u.notes}))

@@ -33,7 +33,7 @@ func (h *Handlers) Answer(ctx context.Context, id, questionID string, reply conv
 		}
 	})
 	if errors.Is(err, pipeline.ErrNotFound(id)) { // It was most likely discarded under its question, so the answer is only late.
-		return domain.Conflict("session-not-found", "%v", err)
+		return domain.Conflict("session-not-waiting", "%v", err)
 	}
 	return err
 }

@@ -66,7 +66,7 @@ func (h Handlers) Resolve(ctx context.Context, references ...string) ([]skill.Pi
 		}
 		for _, other := range pins {
 			if other.Name == pin.Name {
-				return nil, domain.Invalid("invalid-skill", "%s and %s have one name; give each skill once", other, pin)
+				return nil, domain.Invalid("invalid-skill-reference", "%s and %s have one name; give each skill once", other, pin)
 			}
 		}
 		pins = append(pins, pin)

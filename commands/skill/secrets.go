@@ -28,7 +28,7 @@ func (h Handlers) vetFiles(files, before []skill.File, examples bool) error {
 			}
 			line := 1 + strings.Count(file.Content[:found.At], "\n")
 			if found.Known {
-				return domain.Unusable("secret-in-content", "%s:%d holds the value of one of the server's secrets, which would be recorded; remove it", file.Path, line)
+				return domain.Invalid("secret-in-content", "%s:%d holds the value of one of the server's secrets, which would be recorded; remove it", file.Path, line)
 			}
 			return domain.Unusable("possible-secret", "%s:%d holds what looks like a key or a password, which would be recorded; remove it, or allow it if it is an example", file.Path, line)
 		}

@@ -121,7 +121,7 @@ func (j job) findLocal(ctx context.Context, locator space.Locator) (source space
 	}
 	checkout, err := checkouts.Inspect(ctx, dir, env)
 	if errors.Is(err, &domain.Refusal{Code: "not-a-repository"}) {
-		return source, domain.Invalid("not-a-repository", "%s is not in a git repository; attach it as a folder", dir)
+		return source, domain.Invalid("source-not-a-repository", "%s is not in a git repository; attach it as a folder", dir)
 	} else if err != nil {
 		return source, err
 	}

@@ -64,7 +64,7 @@ func ParseReference(reference string) (name string, version int, err error) {
 	name, number, pinned := strings.Cut(reference, "@")
 	if pinned {
 		if version, err = strconv.Atoi(strings.TrimPrefix(number, "v")); err != nil || version < 1 {
-			return "", 0, domain.Invalid("invalid-skill", "%q is not NAME or NAME@VERSION, with a version from 1", reference)
+			return "", 0, domain.Invalid("invalid-skill-reference", "%q is not NAME or NAME@VERSION, with a version from 1", reference)
 		}
 	}
 	return Slug(name), version, nil

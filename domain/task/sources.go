@@ -169,7 +169,7 @@ type RequestSources SourcesRequested
 func (c RequestSources) Decide(s State) ([]domain.Event, error) {
 	wishes := slices.DeleteFunc(slices.Clone(s.Batches), func(b Batch) bool { return !b.ByAgent() })
 	if c.Rested.State == "" && len(wishes) >= maxWishes {
-		return nil, domain.Conflict("too-many-sources", "agents have asked for sources %d times for this task; only a person can attach more", len(wishes))
+		return nil, domain.Conflict("too-many-source-requests", "agents have asked for sources %d times for this task; only a person can attach more", len(wishes))
 	}
 	c.Batch = len(s.Batches) + 1
 	return domain.Events(SourcesRequested(c))

@@ -55,7 +55,7 @@ func TestAnAgentCannotAskForSourcesWithoutEnd(t *testing.T) {
 	for range maxWishes {
 		story = story.When(RequestSources{})
 	}
-	story.When(RequestSources{}).ThenRefused("too-many-sources")
+	story.When(RequestSources{}).ThenRefused("too-many-source-requests")
 	rested := run.Standing{State: run.Pending}
 	story.When(RequestSources{Rested: rested}).Then(SourcesRequested{Batch: maxWishes + 1, Rested: rested})
 }
