@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/turnlog/turnlog/domain"
 	space "github.com/turnlog/turnlog/domain/workspace"
 )
@@ -33,8 +35,8 @@ func (g git) checkLendable(ctx context.Context) error {
 	}
 	edited, err := g.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
 	if err == nil && len(edited) > 0 {
-		return domain.Conflict("checkout-busy", "%s has uncommitted changes to %d file(s), such as %s; commit or stash them before tasks run in it",
-			g.dir, len(edited), edited[0][len("XY "):])
+		return domain.Conflict("checkout-busy", "%s has uncommitted changes to %s, such as %s; commit or stash them before tasks run in it",
+			g.dir, english.Plural(len(edited), "file", ""), edited[0][len("XY "):])
 	}
 	return err
 }

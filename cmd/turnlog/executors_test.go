@@ -259,7 +259,7 @@ test -s .turnlog/plan.md
 	trunk, plan := u.git("rev-parse", "trunk"), u.plan("A", "B", "C")
 
 	u.write("README.md", "my edit\n")
-	assert.Contains(t, u.turnlog(1, "run", plan, "--executor", "local"), "uncommitted changes to 1 file(s), such as README.md")
+	assert.Contains(t, u.turnlog(1, "run", plan, "--executor", "local"), "uncommitted changes to 1 file, such as README.md")
 	u.git("restore", "README.md")
 
 	u.start(plan, "--executor", "local", "--retries", "0", "--gate", hasOwnFile+" && test -s deps/lib && echo litter >litter.txt")

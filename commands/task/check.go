@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/domain/task"
 	space "github.com/turnlog/turnlog/domain/workspace"
@@ -66,8 +68,8 @@ func (j job) warnOf(ctx context.Context, displaced space.Trees) error {
 		return err
 	}
 	return j.decide(ctx, task.Caution{Warning: fmt.Sprintf(
-		"%d file(s) of %s, such as %s, changed while its gates ran and were set aside; `git restore --source=%s .` in its worktree brings them back",
-		len(diff.Files), j.Task.ID, diff.Files[0].Path, displaced[diff.Files[0].Repository])})
+		"%s of %s, such as %s, changed while its gates ran and were set aside; `git restore --source=%s .` in its worktree brings them back",
+		english.Plural(len(diff.Files), "file", ""), j.Task.ID, diff.Files[0].Path, displaced[diff.Files[0].Repository])})
 }
 
 func (j job) isEmpty(ctx context.Context, to map[string]string) (bool, error) {
