@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/turnlog/turnlog/adapters/folder"
 	stages "github.com/turnlog/turnlog/commands/pipeline"
 	"github.com/turnlog/turnlog/domain"
 	"github.com/turnlog/turnlog/domain/pipeline"
@@ -34,15 +35,12 @@ func (Checkouts) List(dir string, location pipeline.Location) (files []stages.Fi
 		return []stages.File{{Path: string(location), Problem: "the project cannot be opened: " + cause(err)}}, true
 	}
 	defer func() { _ = root.Close() }()
-	top, seen := location.Folder(), -1 // The walk begins with the folder itself.
-	_ = fs.WalkDir(root.FS(), top, func(name string, entry fs.DirEntry, err error) error {
-		switch seen++; {
+	top := location.Folder()
+	cut := folder.Walk(root.FS(), top, maxEntries, func(name string, entry fs.DirEntry, err error) error {
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			files = append(files, stages.File{Path: name, Problem: cause(err)})
-		case seen > maxEntries:
-			files = append(files, stages.File{Path: top, Problem: fmt.Sprintf("it holds more than %d files, and the rest are not listed", maxEntries)})
-			return fs.SkipAll
 		case name == top:
 			present = location.IsFolder()
 		case entry.IsDir() && (!location.IsFolder() || strings.HasPrefix(entry.Name(), ".")):
@@ -53,6 +51,9 @@ func (Checkouts) List(dir string, location pipeline.Location) (files []stages.Fi
 		}
 		return nil
 	})
+	if cut {
+		files = append(files, stages.File{Path: top, Problem: fmt.Sprintf("it holds more than %d files, and the rest are not listed", maxEntries)})
+	}
 	slices.SortStableFunc(files, func(a, b stages.File) int { return b.Modified.Compare(a.Modified) })
 	return files, present || len(files) > 0
 }

@@ -1,4 +1,4 @@
-// Package folder writes a set of files as a folder. It is internal to the turnlog binary.
+// Package folder writes a set of files as a folder, and walks one. It is internal to the turnlog binary.
 package folder
 
 import (

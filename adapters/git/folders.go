@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/turnlog/turnlog/adapters/folder"
 	"github.com/turnlog/turnlog/commands/workspace"
 	"github.com/turnlog/turnlog/domain"
 	space "github.com/turnlog/turnlog/domain/workspace"
@@ -62,20 +63,17 @@ func (c *composite) folderOf(path string) (_ space.Folder, within string, ok boo
 const maxListed = 20_000
 
 // listFolder lists plain files as they are now. It follows no link, and passes over what it cannot read.
-func listFolder(folder space.Folder) (paths []string) {
-	if checkFolder(folder) != nil {
+func listFolder(linked space.Folder) (paths []string) {
+	if checkFolder(linked) != nil {
 		return nil
 	}
-	seen := -1 // The walk begins with the folder itself.
-	_ = fs.WalkDir(os.DirFS(folder.Path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch seen++; {
-		case seen > maxListed:
-			return fs.SkipAll
+	folder.Walk(os.DirFS(linked.Path), ".", maxListed, func(name string, entry fs.DirEntry, err error) error {
+		switch {
 		case err != nil:
 		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == modules):
 			return fs.SkipDir
 		case entry.Type().IsRegular():
-			paths = append(paths, folder.Name+"/"+name)
+			paths = append(paths, linked.Name+"/"+name)
 		}
 		return nil
 	})

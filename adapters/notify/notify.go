@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -48,13 +47,11 @@ func (h Hook) send(ctx context.Context, notification run.Notification) error {
 	if err := json.NewEncoder(&input).Encode(notification); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	code, err := h.Runner.Run(ctx, workspace.Command{Args: user.Notify, Env: environment.Shell, Stdin: &input})
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("it took longer than %s", timeout)
-	} else if err == nil && code != 0 {
-		err = fmt.Errorf("exit code %d", code)
-	}
-	return err
+	return commands.Within(ctx, timeout, func(ctx context.Context) error {
+		code, err := h.Runner.Run(ctx, workspace.Command{Args: user.Notify, Env: environment.Shell, Stdin: &input})
+		if err == nil && code != 0 {
+			err = fmt.Errorf("exit code %d", code)
+		}
+		return err
+	})
 }

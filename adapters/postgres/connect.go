@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/lib/pq"
 	"github.com/lib/pq/pqerror"
 
+	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/migrations"
 )
 
@@ -117,16 +117,5 @@ func isOutage(err error) bool {
 	return unreachable || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// outlast repeats an operation for as long as the database is away, up to limit unless that is 0.
-func outlast[T any](ctx context.Context, limit time.Duration, operation func() (T, error)) (T, error) {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = 20*time.Millisecond, time.Second
-	began := time.Now() // The library's own limit would give up a pause too early.
-	return backoff.Retry(ctx, func() (T, error) {
-		result, err := operation()
-		if err != nil && (!isOutage(err) || limit > 0 && time.Since(began) >= limit) {
-			err = backoff.Permanent(err)
-		}
-		return result, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0))
-}
+// whileAway waits for a database that is away, as during its restart.
+var whileAway = commands.Patience{Limit: maxOutage, FirstPause: 20 * time.Millisecond, LongestPause: time.Second, Passes: isOutage}

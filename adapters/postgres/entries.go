@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/domain"
 )
 
@@ -23,7 +24,7 @@ func (l *Log) entries(ctx context.Context, body, from string, args ...any) ([]do
 // Where that is common, the database should count them instead, as for Read.
 func (l *Log) entriesUpTo(ctx context.Context, bytes int, body, from string, args ...any) ([]domain.Entry, error) {
 	query := "SELECT " + entryColumns + ", " + body + " " + from
-	entries, err := outlast(ctx, maxOutage, func() ([]domain.Entry, error) { return l.scan(ctx, bytes, query, args) })
+	entries, err := commands.Outlast(ctx, whileAway, func() ([]domain.Entry, error) { return l.scan(ctx, bytes, query, args) })
 	if err != nil {
 		return nil, fmt.Errorf("read the log: %w", err)
 	}

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/turnlog/turnlog/commands"
 )
 
 const (
@@ -42,7 +44,7 @@ func (l *Log) Lead(ctx context.Context, work func(ctx context.Context) error) er
 func (l *Log) serveTerm(ctx context.Context, work func(context.Context) error) error {
 	pool := l.NewPool(1)
 	defer func() { _ = pool.Close() }() // The lock goes with its connection.
-	conn, err := outlast(ctx, maxOutage, func() (*sql.Conn, error) { return pool.Conn(ctx) })
+	conn, err := commands.Outlast(ctx, whileAway, func() (*sql.Conn, error) { return pool.Conn(ctx) })
 	if err != nil {
 		return err
 	}

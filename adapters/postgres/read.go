@@ -8,6 +8,7 @@ import (
 
 	"github.com/lib/pq"
 
+	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/domain"
 )
 
@@ -56,7 +57,7 @@ func (l *Log) AreAt(ctx context.Context, versions map[string]int) (bool, error) 
 	for stream, version := range versions {
 		streams, expected = append(streams, stream), append(expected, version)
 	}
-	all, err := outlast(ctx, maxOutage, func() (all bool, err error) {
+	all, err := commands.Outlast(ctx, whileAway, func() (all bool, err error) {
 		statement, err := l.prepared(ctx, `
 			SELECT NOT EXISTS (
 				SELECT FROM unnest($1::text[], $2::integer[]) AS known (stream, version)

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/domain"
 )
 
@@ -72,7 +73,7 @@ func (w *writer) commit(ctx context.Context, group []*request, known domain.Posi
 		}
 		w.sealer.forget() // Whatever went wrong, append_events finds out what was stored.
 	}
-	refused, err := outlast(ctx, maxOutage, func() ([]error, error) { return w.send(ctx, group, known) })
+	refused, err := commands.Outlast(ctx, whileAway, func() ([]error, error) { return w.send(ctx, group, known) })
 	if err == nil {
 		w.finish(group, refused)
 		return

@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/commands/workspace"
 	"github.com/turnlog/turnlog/domain"
 )
@@ -42,20 +42,19 @@ func (s *stay) setUpAgain(ctx context.Context) error {
 	if json.Unmarshal(content, &last) != nil || last.Copy == s.copy.Identity {
 		return nil
 	}
-	limited, cancel := context.WithTimeout(ctx, setUpLimit)
-	defer cancel()
 	var said lastWords
-	code, err := s.execute(limited, s.of.first.Folder, workspace.Command{
-		Args: []string{"bash", "-o", "pipefail", "-c", "--", last.Command}, Stdout: &said, Stderr: &said,
-		Env: append([]string{"TURNLOG_TASK=" + domain.KeyOf(s.of.site.Workspace)}, s.of.machine.env...),
+	err := commands.Within(ctx, setUpLimit, func(ctx context.Context) error {
+		code, err := s.execute(ctx, s.of.first.Folder, workspace.Command{
+			Args: []string{"bash", "-o", "pipefail", "-c", "--", last.Command}, Stdout: &said, Stderr: &said,
+			Env: append([]string{"TURNLOG_TASK=" + domain.KeyOf(s.of.site.Workspace)}, s.of.machine.env...),
+		})
+		if err == nil && code != 0 {
+			err = fmt.Errorf("it exited with code %d", code)
+		}
+		return err
 	})
-	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("it took longer than %s%s", setUpLimit, said.suffix())
-	} else if err == nil && code != 0 {
-		err = fmt.Errorf("it exited with code %d%s", code, said.suffix())
-	}
 	if err != nil {
-		return fmt.Errorf("run the set-up command again on executor %s: %w", s.name, err)
+		return fmt.Errorf("run the set-up command again on executor %s: %w%s", s.name, err, said.suffix())
 	}
 	if err := s.of.remember(last.Command); err != nil {
 		return err

@@ -15,9 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"github.com/turnlog/turnlog/adapters/mirror"
+	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/commands/workspace"
 	"github.com/turnlog/turnlog/domain"
 	space "github.com/turnlog/turnlog/domain/workspace"
@@ -96,16 +95,8 @@ func (w *farWorkspace) connect(ctx context.Context) (l *link, release func(), er
 	if release, err = w.use(ctx); err != nil {
 		return nil, nil, err
 	}
-	pauses := backoff.NewExponentialBackOff()
-	pauses.MaxInterval = 10 * time.Second
-	limit, began := cmp.Or(w.machine.Reconnect, defaultReconnect), time.Now()
-	l, err = backoff.Retry(ctx, func() (*link, error) {
-		l, err := w.machine.connect(ctx, w.site)
-		if err != nil && time.Since(began) >= limit { // The library's own limit would give up a pause too early.
-			err = backoff.Permanent(err)
-		}
-		return l, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0))
+	patience := commands.Patience{Limit: cmp.Or(w.machine.Reconnect, defaultReconnect), FirstPause: time.Second / 2, LongestPause: 10 * time.Second}
+	l, err = commands.Outlast(ctx, patience, func() (*link, error) { return w.machine.connect(ctx, w.site) })
 	if err != nil {
 		release()
 		return nil, nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", workspace.ErrUnreachable, err))

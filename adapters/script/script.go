@@ -13,6 +13,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/turnlog/turnlog/commands"
 	"github.com/turnlog/turnlog/commands/workflowrun"
 	"github.com/turnlog/turnlog/commands/workspace"
 	"github.com/turnlog/turnlog/domain"
@@ -76,11 +77,13 @@ func run(ctx context.Context, script workflowrun.Script, files map[string]string
 			return workflowrun.Exit{}, err
 		}
 	}
-	limited, cancel := context.WithTimeout(ctx, script.Limit)
-	defer cancel()
 	stdout, stderr := script.Redactor.Capture(), script.Redactor.Capture()
-	code, err := script.Place.Run(limited, workspace.Command{Args: args, Env: script.Env, Stdout: stdout, Stderr: stderr})
-	timedOut := ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded)
+	var code int
+	err := commands.Within(ctx, script.Limit, func(ctx context.Context) (err error) {
+		code, err = script.Place.Run(ctx, workspace.Command{Args: args, Env: script.Env, Stdout: stdout, Stderr: stderr})
+		return err
+	})
+	timedOut := errors.Is(err, commands.ErrTooSlow)
 	if err != nil && !timedOut {
 		return workflowrun.Exit{}, fmt.Errorf("run %s: %w", args[0], err)
 	}

@@ -26,21 +26,23 @@ func (h *Handlers) Propose(ctx context.Context, id, into string, draft bool, env
 		return err
 	}
 	ctx = commands.Unkeyed(context.WithoutCancel(ctx))
-	limited, cancel := context.WithTimeout(ctx, state.GateTimeout) // A pre-push hook may run the tests.
-	defer cancel()
 	into = recorded[0].Event.(run.ProposalStarted).Into
-	url, refusal := h.Checkouts.Propose(limited, state.Repository.Path, workspace.Proposal{
-		Branch: state.Repository.Branch, Into: into,
-		Title: state.Title, Body: conversation.Shorten(report, maxProposal), Draft: draft || !state.AllSettled(),
-	}, env)
-	if errors.Is(refusal, context.DeadlineExceeded) {
+	var ended run.ProposalEnded
+	refusal := commands.Within(ctx, state.GateTimeout, func(ctx context.Context) (err error) { // A pre-push hook may run the tests.
+		ended.URL, err = h.Checkouts.Propose(ctx, state.Repository.Path, workspace.Proposal{
+			Branch: state.Repository.Branch, Into: into,
+			Title: state.Title, Body: conversation.Shorten(report, maxProposal), Draft: draft || !state.AllSettled(),
+		}, env)
+		if err == nil {
+			ended.Unpushed = h.Checkouts.Unpushed(ctx, state.Repository.Path, state.Base, into, env)
+		}
+		return err
+	})
+	if errors.Is(refusal, commands.ErrTooSlow) {
 		refusal = domain.Conflict("pr-failed", "the push, its hooks and gh took longer than %s, the run's time limit for a gate", state.GateTimeout)
 	}
-	ended := run.ProposalEnded{URL: url}
 	if refusal != nil {
 		ended.Failure = refusal.Error()
-	} else {
-		ended.Unpushed = h.Checkouts.Unpushed(limited, state.Repository.Path, state.Base, into, env)
 	}
 	_, err = commands.Runs.Execute(ctx, h.Store, id, run.Note{Event: ended})
 	return errors.Join(refusal, err)

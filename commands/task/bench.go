@@ -80,11 +80,13 @@ func (b bench) gate(ctx context.Context, stdin io.Reader, gate task.Gate) (task.
 	if err != nil {
 		return task.Exit{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, b.pinned.GateTimeout)
-	defer cancel()
 	output := redactor.Capture()
-	code, err := b.workspace.Run(limited, workspace.Command{Args: args, Env: b.env(), Stdin: stdin, Stdout: output, Stderr: output})
-	timedOut := ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded)
+	var code int
+	err = commands.Within(ctx, b.pinned.GateTimeout, func(ctx context.Context) (err error) {
+		code, err = b.workspace.Run(ctx, workspace.Command{Args: args, Env: b.env(), Stdin: stdin, Stdout: output, Stderr: output})
+		return err
+	})
+	timedOut := errors.Is(err, commands.ErrTooSlow)
 	if err != nil && !timedOut {
 		return task.Exit{}, fmt.Errorf("run `%s`: %w", gate, err)
 	}

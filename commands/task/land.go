@@ -28,10 +28,12 @@ func (j job) commit(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", commands.ErrLogFailed, err)
 	}
-	limited, cancel := context.WithTimeout(ctx, j.Run.GateTimeout)
-	defer cancel()
-	commits, trees, err := j.workspace.Commit(limited, workspace.Draft{
-		Base: j.Task.Base, Trees: j.Task.Trees, Message: j.Task.CommitMessage(j.LogID, logHead), Joined: j.Task.Sync,
+	draft := workspace.Draft{Base: j.Task.Base, Trees: j.Task.Trees, Message: j.Task.CommitMessage(j.LogID, logHead), Joined: j.Task.Sync}
+	var commits space.Commits
+	var trees space.Trees
+	err = commands.Within(ctx, j.Run.GateTimeout, func(ctx context.Context) (err error) {
+		commits, trees, err = j.workspace.Commit(ctx, draft)
+		return err
 	})
 	if refusal, ok := errors.AsType[*workspace.HookError](err); ok {
 		where := ""
@@ -44,7 +46,7 @@ func (j job) commit(ctx context.Context) error {
 		}
 		return j.decide(ctx, task.RefuseCommit{Output: where + redactor.String(refusal.Output)})
 	}
-	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+	if errors.Is(err, commands.ErrTooSlow) {
 		return fmt.Errorf("commit the change: git and its hooks took longer than %s, the run's time limit for a gate", j.Run.GateTimeout)
 	}
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/turnlog/turnlog/commands"
 )
 
 const (
@@ -21,13 +21,9 @@ const (
 
 // launch starts the server and waits until it takes connections. The channel is closed when it exits.
 func (c cluster) launch(ctx context.Context, socket socketDir) (<-chan struct{}, error) {
-	return backoff.Retry(ctx, func() (<-chan struct{}, error) {
-		exited, err := c.launchOnce(ctx, socket)
-		if err != nil && !isStillOccupied(err) {
-			err = backoff.Permanent(err)
-		}
-		return exited, err
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(100*time.Millisecond)), backoff.WithMaxElapsedTime(stragglerPatience))
+	const pause = 100 * time.Millisecond
+	patience := commands.Patience{Limit: stragglerPatience, FirstPause: pause, LongestPause: pause, Passes: isStillOccupied}
+	return commands.Outlast(ctx, patience, func() (<-chan struct{}, error) { return c.launchOnce(ctx, socket) })
 }
 
 // isStillOccupied reads the server's words, since it exits with 1 whatever the cause.
