@@ -78,10 +78,18 @@ func TestAStoredDatabaseOpensAndAnswersAsItDid(t *testing.T) {
 		require.NoError(t, err)
 		_, err = db.ExecContext(t.Context(), string(script))
 		require.NoError(t, err)
-		require.NoError(t, db.Close())
 
 		u.turnlog(0, "log", "verify")
+		u.awaitProjections()
 		u.answersAsBefore(beside(dump, "answers.jsonl"))
+
+		tables := readModelTables(t, db)
+		kept := rowsOf(t, db, tables)
+		u.turnlog(0, "projections", "rebuild")
+		for table, rows := range rowsOf(t, db, tables) {
+			assert.Equal(t, kept[table], rows, "%s is folded otherwise than it was stored; raise its model's Version", table)
+		}
+		require.NoError(t, db.Close())
 	}
 }
 
