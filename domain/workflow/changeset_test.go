@@ -94,7 +94,8 @@ func TestUnreadableJSONIsNamed(t *testing.T) {
 	for document, reason := range map[string]string{
 		"": "empty", "{\n\"a\":,}": "line 2", `{"a":`: "not JSON", "{}\n{}": "line 2: more text", "{\n\"caf\xe9\":1}": "line 2: this line is not UTF-8", "{\n\u00a0}": "line 2: this line has a no-break space",
 		"{\n\n“a”:1}": "line 3: this line has a typographic quote", "{\x00}\x00": "NUL", "[]": "not an object", `{"a":1e999}`: "no canonical form",
-		strings.Repeat("[", 65) + strings.Repeat("]", 65): "deeper than 64", `"` + strings.Repeat("a", workflow.MaxSize): "larger than 512 KiB",
+		"\n\n\n{\"a\":[{\"b\":1},\n{\"b\":1,\"a\":1,\n\"\\u0062\":2}]}": `line 6: the key "b" is given twice`,
+		strings.Repeat("[", 65) + strings.Repeat("]", 65):               "deeper than 64", `"` + strings.Repeat("a", workflow.MaxSize): "larger than 512 KiB",
 	} {
 		_, err := workflow.Revision([]byte(document))
 		assert.ErrorContains(t, err, reason)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/turnlog/turnlog/domain/savedtext"
 )
 
@@ -44,7 +46,27 @@ func Decode(text []byte) (any, error) {
 	if depth(value) > MaxDepth {
 		return nil, fmt.Errorf("the JSON is nested deeper than %d levels", MaxDepth)
 	}
+	if key, found := repeatedKey(gjson.Parse(source)); found { // Readers disagree on which of the two counts.
+		return nil, savedtext.FaultAt(source, key.Index, "the key %.80q is given twice; keep one", key.Str)
+	}
 	return value, nil
+}
+
+func repeatedKey(container gjson.Result) (repeated gjson.Result, found bool) {
+	if container.Type != gjson.JSON {
+		return repeated, false
+	}
+	seen := map[string]bool{}
+	container.ForEach(func(key, member gjson.Result) bool {
+		if key.Type == gjson.String {
+			repeated, found, seen[key.Str] = key, seen[key.Str], true
+		}
+		if !found {
+			repeated, found = repeatedKey(member)
+		}
+		return !found
+	})
+	return repeated, found
 }
 
 func decodeObject(text []byte) (Object, error) {
