@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -24,7 +26,9 @@ func (r router) routeDecisions() {
 		return list(ctx, r.API, inbox.Table, in.Paging, projections.Query{Scope: in.Run, OnlyOpen: !in.All}, r.viewDecisions)
 	})
 	route(r, past(get("/decisions/{id}", "getDecision", "Get a decision")), r.decision)
-	route(r, post("/decisions/{id}/answer", "answerDecision", "Answer a decision; the first answer wins"), func(ctx context.Context, in *struct {
+	answering := post("/decisions/{id}/answer", "answerDecision", "Answer a decision; the first answer wins")
+	answering.SkipValidateBody = true // Of a choice of schemas, Huma says only that none fits.
+	route(r, answering, func(ctx context.Context, in *struct {
 		ID   string `path:"id"`
 		Body anyAnswer
 	},
@@ -46,10 +50,15 @@ func (anyAnswer) Schema(registry huma.Registry) *huma.Schema {
 }
 
 func (a *anyAnswer) UnmarshalJSON(data []byte) error {
-	if data[0] == '{' {
-		return json.Unmarshal(data, (*client.Answer)(a))
+	if data[0] != '{' {
+		return json.Unmarshal(data, &a.Value)
 	}
-	return json.Unmarshal(data, &a.Value)
+	fields := json.NewDecoder(bytes.NewReader(data))
+	fields.DisallowUnknownFields()
+	if fields.Decode((*client.Answer)(a)) != nil {
+		return errors.New(`an answer has only the fields "value", and "comment" and "feedback", which are text`)
+	}
+	return nil
 }
 
 func (a *API) decision(ctx context.Context, in *byID) (*reply[client.Decision], error) {

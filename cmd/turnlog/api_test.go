@@ -104,6 +104,11 @@ func TestBadRequestsGetAClearRefusal(t *testing.T) {
 	} {
 		assert.Equal(t, c[3], u.http(c[0], "/api/v1"+c[1], c[2]).refusal(), c)
 	}
+	for _, answer := range []string{`{"answer":true}`, `{"value":true,"comment":1}`} {
+		wrong := u.http("POST", "/api/v1/decisions/r1.1@d1/answer", answer)
+		assert.Equal(t, "400 invalid-request", wrong.refusal())
+		assert.Contains(t, wrong.body, "an answer has only the fields")
+	}
 	assert.Equal(t, "413 request-too-large", u.http("POST", "/api/v1/runs", strings.Repeat(" ", 25<<20), "Expect", "100-continue").refusal())
 	assert.JSONEq(t, `{"taskId":"r1.2","entries":[],"nextSince":0,"total":0}`, u.http("GET", "/api/v1/tasks/r1.2/activity", "").body)
 	assert.Contains(t, u.http("GET", "/api/v1/tasks/r1.2", "").body, `"attempt":0,"usage":null,"agentLog":null,"toolCalls":null,"idleSeconds":null`)
