@@ -20,7 +20,7 @@ var permissions = map[string]string{
 
 // Permissions says what a mode lets an agent do.
 func Permissions(mode string) string {
-	return Safe(mode) + ": " + cmp.Or(permissions[mode], "the agent's own mode; its requests go to your inbox")
+	return Safe(mode) + ": " + cmp.Or(permissions[mode], "not unattended, edits or ask, so the first turn fails unless the agent has this mode; its requests go to your inbox")
 }
 
 // Preview says what a run is about to do, and whether it merges its branch at the end.
