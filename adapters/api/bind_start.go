@@ -34,7 +34,7 @@ func (a *API) bindTask(ctx context.Context, request client.AddTask) (run.Start, 
 
 // readPlan parses text or, without any, the file that name leads to from dir.
 func readPlan(dir, name, text string) (source run.Source, err error) {
-	source = run.Source{Path: cmp.Or(name, "plan.md"), Text: text}
+	source = run.Source{Path: cmp.Or(name, "plan.md"), Text: text, Pasted: name == ""}
 	switch {
 	case text != "":
 	case name == "":

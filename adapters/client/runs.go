@@ -20,7 +20,7 @@ type RunSummary struct {
 	ID               string     `json:"id"`
 	State            string     `json:"state" enum:"RUNNING,PAUSED,DONE,ERROR,KILLED"`
 	Title            string     `json:"title"`
-	Plan             string     `json:"plan"`
+	Plan             string     `json:"plan" doc:"Its file. Empty for a pasted plan or a single task."`
 	Project          string     `json:"project"`
 	Repo             string     `json:"repo"`
 	Branch           string     `json:"branch" doc:"Where its tasks land."`

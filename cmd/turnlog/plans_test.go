@@ -62,3 +62,27 @@ esac`)
 	require.NotNil(t, refusal)
 	assert.Equal(t, "not-a-repository", refusal.Code)
 }
+
+func TestAPastedPlanIsTakenForNoFileAndNoOtherPlan(t *testing.T) {
+	u := newUser(t)
+	u.agent("a", "text", "exit 3")
+	u.write("plan.md", "- [ ] Something else\n")
+	u.turnlog(0, "inbox") // Starts the server.
+	pasted := client.StartRun{PlanText: "- [ ] Pasted\n", RunOptions: client.RunOptions{Repo: u.repo, Retries: new(0)}}
+	started, err := u.api().StartRun(t.Context(), pasted)
+	require.NoError(t, err)
+	assert.Empty(t, started.Plan)
+	u.run(1, "wait", "r1")
+
+	for _, other := range []client.StartRun{{PlanText: "- [ ] Another\n"}, {Plan: "plan.md"}} {
+		other.Repo = u.repo
+		preview, err := u.api().PreviewRun(t.Context(), other)
+		require.NoError(t, err)
+		assert.Nil(t, preview.Unfinished, other)
+	}
+	_, err = u.api().ReplanRun(t.Context(), "r1", client.ReplanRun{})
+	assert.ErrorContains(t, err, "give the plan's file")
+	difference, err := u.api().ReplanRun(t.Context(), "r1", client.ReplanRun{PlanText: "- [ ] Pasted\n- [ ] More\n"})
+	require.NoError(t, err)
+	assert.Len(t, difference.Changes, 1)
+}

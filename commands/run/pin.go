@@ -71,7 +71,7 @@ func (h *Handlers) Preview(ctx context.Context, start Start) (*Pinned, error) {
 		return nil, err
 	}
 	if len(p.Tasks) == 0 {
-		return nil, domain.Unusable("nothing-to-run", "every task of %s is ticked as done; --all runs them anyway", p.Run.Plan)
+		return nil, domain.Unusable("nothing-to-run", "every task of %s is ticked as done; --all runs them anyway", cmp.Or(p.Run.Plan, "the plan"))
 	}
 	p.warnOfUncommitted(checkout.Uncommitted)
 	if len(p.Run.Gates) == 0 {

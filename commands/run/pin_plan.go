@@ -29,7 +29,9 @@ func (h *Handlers) pinPlan(ctx context.Context, source Source, p *Pinned) error 
 	if p.mask(source.Text) != source.Text {
 		todo.Warnings = append(slices.Clip(todo.Warnings), "the plan holds what looks like a secret, which agents will get as [redacted]")
 	}
-	p.Run.Plan, p.Run.Shared = planName(p.Run.Repository.Path, source.Path), todo.Shared
+	if p.Run.Shared = todo.Shared; !source.Pasted {
+		p.Run.Plan = planName(p.Run.Repository.Path, source.Path)
+	}
 	p.Run.Title, p.Run.Warnings = p.mask(cmp.Or(todo.Title, p.Run.Plan)), p.masked(slices.Concat(todo.Warnings, p.Run.Warnings))
 	recorded := append([]string{p.Run.Setup}, p.Run.Gates...)
 	for i, t := range todo.Tasks {

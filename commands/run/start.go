@@ -18,6 +18,8 @@ type Source struct {
 	plan.Plan
 	Path string // Absolute, or only a name if it has no file.
 	Text string
+	// Pasted is set if the name is only a stand-in. Such a plan is the same as no other, and cannot be read again.
+	Pasted bool
 }
 
 // Start is a wish to run a plan.

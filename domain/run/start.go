@@ -14,7 +14,7 @@ import (
 type Started struct {
 	ID         string               `json:"id"`
 	Title      string               `json:"title"`
-	Plan       string               `json:"plan,omitempty"` // Its file, from the repository's root if it is inside; empty for a single task.
+	Plan       string               `json:"plan,omitempty"` // Its file, from the repository's root if it is inside; empty for a pasted plan or a single task.
 	Repository workspace.Repository `json:"repository"`
 	Base       string               `json:"base"`           // The commit that its branch starts from.
 	From       string               `json:"from,omitempty"` // What named that commit: a branch, or whatever --base said.
