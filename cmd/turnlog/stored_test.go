@@ -76,6 +76,7 @@ func TestAStoredDatabaseOpensAndAnswersAsItDid(t *testing.T) {
 		require.NoError(t, err)
 		db, err := sql.Open("postgres", url)
 		require.NoError(t, err)
+		db.SetMaxIdleConns(0) // A dump empties its session's search path.
 		_, err = db.ExecContext(t.Context(), string(script))
 		require.NoError(t, err)
 
@@ -84,6 +85,7 @@ func TestAStoredDatabaseOpensAndAnswersAsItDid(t *testing.T) {
 		u.answersAsBefore(beside(dump, "answers.jsonl"))
 
 		tables := readModelTables(t, db)
+		require.NotEmpty(t, tables)
 		kept := rowsOf(t, db, tables)
 		u.turnlog(0, "projections", "rebuild")
 		for table, rows := range rowsOf(t, db, tables) {
