@@ -168,5 +168,18 @@ test.describe("on a phone", () => {
     await page.getByRole("link", { name: "Hub" }).click();
     await page.getByRole("button", { name: "Run plan" }).click();
     await expect(page).toHaveURL(/\/runs\/r1$/);
+
+    await test.step("a viewer is told why nothing can be started or stopped", async () => {
+      const { token } = await turnlog.cli("token", "create", "vera", "--role", "viewer");
+      await turnlog.openWith(token, page, "r1");
+      await expect(page.getByRole("main")).toContainText("signed in as vera");
+      const pages = { "/compound/sessions/f1": "Cancel", "/new/task": "Start task", "/new/plan": "Start run" };
+      for (const [path, name] of Object.entries(pages)) {
+        await page.goto(turnlog.url + path);
+        await expect(page.getByRole("button", { name, exact: true })).toBeDisabled();
+        await expect(page.getByRole("button", { name, exact: true })).toHaveAccessibleDescription(/viewer/);
+      }
+      await inspect(page, "viewer-new-plan");
+    });
   });
 });

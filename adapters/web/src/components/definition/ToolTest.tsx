@@ -1,10 +1,12 @@
-import { Button, Group } from "@mantine/core";
+import { Group } from "@mantine/core";
 import { Play } from "lucide-react";
 import { useState } from "react";
+import { useDenial } from "../../api/access";
 import { api, body } from "../../api/client";
 import { useWrite } from "../../api/write";
 import { formatDuration } from "../../lib/format";
 import type { Json } from "../../lib/json";
+import { Guarded } from "../Guarded";
 import { Output } from "../Output";
 import { Section, Sheet } from "../Page";
 import { Refusal } from "../States";
@@ -21,9 +23,15 @@ export function ToolTest({ tool }: { tool: Json }) {
       <Form readOnly={false}>
         <Values fields={tool.parameters} value={values} onChange={setValues} />
         <Group gap={10}>
-          <Button variant="filled" leftSection={<Play />} loading={test.isPending} onClick={() => test.mutate()}>
+          <Guarded
+            reason={useDenial("member")}
+            variant="filled"
+            leftSection={<Play />}
+            loading={test.isPending}
+            onClick={() => test.mutate()}
+          >
             Run test
-          </Button>
+          </Guarded>
           <p className="muted">This runs the script on the server’s machine, with all its effects.</p>
         </Group>
         <Refusal error={test.error} />

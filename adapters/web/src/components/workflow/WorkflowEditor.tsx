@@ -13,6 +13,7 @@ import {
   Upload,
 } from "lucide-react";
 import { useMemo, useState } from "react";
+import { useDenial } from "../../api/access";
 import { announce } from "../../api/write";
 import type { Json } from "../../lib/json";
 import { Source } from "../definition/Code";
@@ -75,6 +76,7 @@ export function WorkflowEditor({
   flaws = [],
   ...props
 }: Props) {
+  const denial = useDenial("member");
   const { asking } = props;
   const { edit, undo, redo } = useHistory(value, onChange);
   const workflow = useMemo(() => (isDrawable(value) ? arranged(value, placing) : undefined), [value, placing]);
@@ -136,7 +138,12 @@ export function WorkflowEditor({
             <IconButton label="Import" icon={Upload} onClick={picker.open} />
           </>
         )}
-        <IconButton label="Simulate" icon={FlaskConical} disabled={!workflow} onClick={() => show("simulation")} />
+        <IconButton
+          label="Simulate"
+          icon={FlaskConical}
+          disabled={!workflow || !!denial}
+          onClick={() => show("simulation")}
+        />
         <IconButton label="Export" icon={Download} onClick={() => download(value)} />
         <IconButton
           label={drawn ? "Show JSON" : "Show canvas"}

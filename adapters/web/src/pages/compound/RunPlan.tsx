@@ -1,9 +1,10 @@
-import { Button } from "@mantine/core";
 import { Play } from "lucide-react";
 import { useLocation } from "wouter";
+import { useDenial } from "../../api/access";
 import { api, body } from "../../api/client";
 import { ofArtifact } from "../../api/compound";
 import { announcingFailure, useWrite } from "../../api/write";
+import { Guarded } from "../../components/Guarded";
 
 export const isPlan = (artifact: string) => artifact.startsWith("plan:");
 
@@ -22,13 +23,14 @@ export function RunPlan({ project, artifact, variant, stay }: Props) {
     if (!stay) navigate(`/runs/${run.id}`);
   });
   return (
-    <Button
+    <Guarded
+      reason={useDenial("member")}
       variant={variant}
       leftSection={<Play />}
       loading={write.isPending}
       onClick={() => write.mutate(artifact, announcingFailure)}
     >
       Run plan
-    </Button>
+    </Guarded>
   );
 }

@@ -9,6 +9,7 @@ import type { Once } from "../../api/write";
 import { Bar } from "../../components/Bar";
 import { Composer, type Steer } from "../../components/conversation/Composer";
 import { Decisions, Dock } from "../../components/conversation/Dock";
+import { Guarded } from "../../components/Guarded";
 import { Page } from "../../components/Page";
 import { Loaded, Message } from "../../components/States";
 import { useDraft } from "../../lib/hooks";
@@ -32,9 +33,9 @@ export function SessionPage({ id }: { id: string }) {
         Discard
       </Button>
     ) : (
-      <Button leftSection={<CircleStop />} loading={cancel.pending} onClick={cancel.send}>
+      <Guarded reason={cancel.denial} leftSection={<CircleStop />} loading={cancel.pending} onClick={cancel.send}>
         Cancel
-      </Button>
+      </Guarded>
     );
   return (
     <Page
@@ -69,9 +70,15 @@ function Stopped({ session: { id, status, error } }: { session: Session }) {
       label={failed ? "The stage failed." : "The stage was interrupted."}
       detail={error && <Message>{error}</Message>}
     >
-      <Button variant="filled" leftSection={<Play />} loading={resume.pending} onClick={resume.send}>
+      <Guarded
+        reason={resume.denial}
+        variant="filled"
+        leftSection={<Play />}
+        loading={resume.pending}
+        onClick={resume.send}
+      >
         Resume
-      </Button>
+      </Guarded>
     </Bar>
   );
 }

@@ -85,7 +85,9 @@ function Listed({ session, now, current, onDiscard }: ListedProps) {
         </span>
       </Link>
       <div>
-        {isStopped(session) && <IconButton label={`Resume ${id}`} icon={Play} onClick={resume.send} />}
+        {isStopped(session) && !resume.denial && (
+          <IconButton label={`Resume ${id}`} icon={Play} onClick={resume.send} />
+        )}
         {(isStopped(session) || status === "completed") && (
           <IconButton label={`Discard ${id}`} icon={Trash2} onClick={() => onDiscard(session)} />
         )}

@@ -1,4 +1,5 @@
 import { useLocation } from "wouter";
+import { useDenial } from "../../api/access";
 import { refresh } from "../../api/cache";
 import { api, body, byId } from "../../api/client";
 import type { Session } from "../../api/compound";
@@ -12,7 +13,7 @@ export function useCommand(id: string, command: "resume" | "cancel") {
     await body(api.POST(`/compound/sessions/{id}/${command}`, { ...byId(id), ...once }));
     refresh(topics.conversation(id));
   });
-  return { pending: write.isPending, send: () => write.mutate(id, announcingFailure) };
+  return { denial: useDenial("member"), pending: write.isPending, send: () => write.mutate(id, announcingFailure) };
 }
 
 export function Discard({ session, shown, onClose }: { session: Session; shown: boolean; onClose: () => void }) {

@@ -1,13 +1,15 @@
-import { Button, NativeSelect, Stack } from "@mantine/core";
+import { NativeSelect, Stack } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { useLocation } from "wouter";
+import { useDenial } from "../../api/access";
 import { api, body } from "../../api/client";
 import { queries } from "../../api/queries";
 import type { StartRun } from "../../api/types";
 import { useWrite } from "../../api/write";
+import { Guarded } from "../../components/Guarded";
 import { Footer, Sheet } from "../../components/Page";
 import { Panes } from "../../components/Panes";
 import { Loading, Refusal } from "../../components/States";
@@ -23,6 +25,7 @@ const Editor = lazy(() => import("../../components/Editor"));
 const example = "# Title\n\n### Task 1: Add the parser\n\n### Task 2: Use it\n\n**Blocked by:** 1";
 
 export function NewPlan(form: Choosing) {
+  const denial = useDenial("member");
   const narrow = useNarrow();
   const [, navigate] = useLocation();
   const [plan, pick] = useParam("plan");
@@ -36,7 +39,7 @@ export function NewPlan(form: Choosing) {
   const preview = useQuery({
     queryKey: ["preview", settled],
     queryFn: () => body(api.POST("/runs/preview", { body: JSON.parse(settled) })),
-    enabled: !!settled,
+    enabled: !!settled && !denial,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -49,7 +52,10 @@ export function NewPlan(form: Choosing) {
   const ready = settled === JSON.stringify(request) && preview.isSuccess && !preview.isPlaceholderData;
 
   const shown = (
-    <PlanPreview preview={given ? preview : undefined} onGates={(gates) => form.choose({ gates: gates.join("\n") })} />
+    <PlanPreview
+      preview={given && !denial ? preview : undefined}
+      onGates={(gates) => form.choose({ gates: gates.join("\n") })}
+    />
   );
   const fields = (
     <Sheet label="Plan and options">
@@ -93,15 +99,16 @@ export function NewPlan(form: Choosing) {
           {ready &&
             `${plural(preview.data.tasks.length, "task")} for ${preview.data.agent.name}, landing on ${preview.data.branch}`}
         </p>
-        <Button
+        <Guarded
+          reason={denial}
           variant="filled"
           leftSection={<Play />}
-          disabled={!ready}
+          disabled={!ready && !denial}
           loading={write.isPending}
           onClick={() => write.mutate(request)}
         >
           Start run
-        </Button>
+        </Guarded>
       </Footer>
     </>
   );
