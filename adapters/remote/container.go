@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -23,7 +24,7 @@ const (
 func (e engine) shell(ctx context.Context, at site) (*link, error) {
 	if at == (site{}) {
 		name := "turnlog-" + randomName()
-		return startLink(e.Name, e.command(slices.Concat([]string{"run", "--rm"}, e.definition(name))...), e.env, e.stopper(name))
+		return e.linkTo(name, slices.Concat([]string{"run", "--rm"}, e.definition(name))...)
 	}
 	name := "turnlog-" + at.Run + "-" + digestOf(at.Workspace)
 	// Stopping ends what a lost link has left, and fails if there is no such container.
@@ -33,7 +34,15 @@ func (e engine) shell(ctx context.Context, at site) (*link, error) {
 			return nil, err
 		}
 	}
-	return startLink(e.Name, e.command("start", "--attach", "--interactive", name), e.env, e.stopper(name))
+	return e.linkTo(name, "start", "--attach", "--interactive", name)
+}
+
+func (e engine) linkTo(container string, args ...string) (*link, error) {
+	l, err := startLink(e.Name, e.command(args...), e.env, e.stopper(container))
+	if err == nil {
+		l.container = container
+	}
+	return l, err
 }
 
 // definition turns the engine's log off, which would keep all that the link carries.
@@ -51,6 +60,34 @@ func (e engine) definition(name string) []string {
 	return slices.Concat(args, e.Options, []string{e.Image, "-s"})
 }
 
+// checkLimits asks which limits a link's container really has. An engine that cannot apply one, such as
+// rootless Podman on cgroups v1, only warns and starts the container without it.
+func (e engine) checkLimits(ctx context.Context, l *link) error {
+	if e.CPUs == 0 && e.Memory == "" {
+		return nil
+	}
+	described, err := e.do(ctx, "container", "inspect", "--format", "{{json .HostConfig}}", l.container)
+	var has struct{ NanoCPUs, CPUQuota, Memory int64 }
+	if err == nil {
+		err = json.Unmarshal([]byte(described), &has)
+	}
+	if err != nil {
+		return fmt.Errorf("read the limits of executor %s: %w", e.Name, err)
+	}
+	var ignored []string
+	if e.CPUs > 0 && has.NanoCPUs <= 0 && has.CPUQuota <= 0 {
+		ignored = append(ignored, "`cpus`")
+	}
+	if e.Memory != "" && has.Memory <= 0 {
+		ignored = append(ignored, "`memory`")
+	}
+	if len(ignored) == 0 {
+		return nil
+	}
+	return fmt.Errorf("executor %s would run without its %s, which %s ignores there%s. To accept that, take it out of config.toml",
+		e.Name, strings.Join(ignored, " and "), e.Engine, l.said.suffix())
+}
+
 func (e engine) stopper(name string) func() {
 	return func() {
 		ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
@@ -64,8 +101,8 @@ func (e engine) remove(ctx context.Context, at site) error {
 	if at.Workspace != "" {
 		list = append(list, "--filter", "label="+workspaceLabel+at.Workspace)
 	}
-	ids, err := e.do(ctx, list...)
-	if err == nil && len(ids) > 0 {
+	listed, err := e.do(ctx, list...)
+	if ids := strings.Fields(listed); len(ids) > 0 {
 		_, err = e.do(ctx, append([]string{"rm", "--force", "--volumes"}, ids...)...)
 	}
 	return err
@@ -81,14 +118,14 @@ func (e engine) command(args ...string) []string {
 	return append([]string{e.Engine, "--host", e.Host}, args...)
 }
 
-// do returns the words that the engine prints.
-func (e engine) do(ctx context.Context, args ...string) ([]string, error) {
+// do returns what the engine prints.
+func (e engine) do(ctx context.Context, args ...string) (string, error) {
 	var said lastWords
 	command := program(ctx, e.command(args...), e.env)
 	command.Stderr = &said
 	out, err := command.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s %s: %w%s", e.Engine, args[0], err, said.suffix())
+		return "", fmt.Errorf("%s %s: %w%s", e.Engine, args[0], err, said.suffix())
 	}
-	return strings.Fields(string(out)), nil
+	return string(out), nil
 }

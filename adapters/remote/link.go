@@ -24,12 +24,13 @@ var errLost = errors.New("the connection was lost")
 // The command runs under no guard, which would kill a container's monitor or an SSH master with it.
 // If the server dies, the end of its input ends agentctl, and so the command.
 type link struct {
-	name    string // The executor's.
-	input   *os.File
-	output  *bufio.Reader
-	said    lastWords
-	exited  chan struct{}
-	session *yamux.Session
+	name      string // The executor's.
+	container string // Its name, if the far side is one.
+	input     *os.File
+	output    *bufio.Reader
+	said      lastWords
+	exited    chan struct{}
+	session   *yamux.Session
 	// close ends the command, and waits for it.
 	close func()
 }

@@ -10,11 +10,17 @@ import (
 
 // Probe checks that an executor can be worked on, and lets look find programs there.
 func Probe(ctx context.Context, executor space.Executor, env []string, version string, look func(programs.Machine)) error {
-	l, err := machine{executor, env, version}.connect(ctx, site{})
+	m := machine{executor, env, version}
+	l, err := m.connect(ctx, site{})
 	if err != nil {
 		return domain.Unusable("executor-unusable", "%v", err)
 	}
 	defer l.close()
+	if executor.Kind == space.Container {
+		if err := engine(m).checkLimits(ctx, l); err != nil {
+			return domain.Unusable("executor-unusable", "%v", err)
+		}
+	}
 	there := func(program string) (path string) {
 		if err == nil {
 			path, err = lookUpThere(ctx, l, lookUp{program}, streams{})

@@ -135,6 +135,14 @@ func (u *user) podman() {
 		assert.NoError(u, os.RemoveAll(dir))
 	})
 
+	limits := "cpus = 1.5\nmemory = '512m'"
+	if !limitsContainers() {
+		limits = ""
+		if tried := u.exec("podman", "unshare", "true"); tried.code != 0 {
+			u.Skipf("rootless Podman does not work here: %s", tried.stderr)
+		}
+	}
+
 	self, err := os.Executable()
 	require.NoError(u, err)
 	var files []string
@@ -154,14 +162,16 @@ func (u *user) podman() {
 	u.configure(fmt.Sprintf(`[executors.pod]
 kind = 'container'
 engine = 'podman'
-image = %q
-cpus = 1.5
-memory = '512m'
+image = %[1]q
+%[4]s
 network = 'none'
 options = ['--pull=never', '--ulimit', 'nofile=1024:1024', '--ulimit', 'nproc=1024:1024', '-v', '%[2]s:%[2]s', '-v', '%[3]s:%[3]s:ro']
 pass_env = ['NOTES', 'TEST_BINARY']
-`, testImage, u.notes, self))
+`, testImage, u.notes, self, limits))
 }
+
+// limitsContainers reports whether the tests' Podman can limit CPU and memory. CI runs as root, so there it can.
+func limitsContainers() bool { return os.Getuid() == 0 }
 
 // containers lists the ids of those that match some filters.
 func (u *user) containers(filters ...string) []string {

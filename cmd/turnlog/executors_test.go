@@ -102,7 +102,10 @@ tool write_document '{"key": "word", "body": "from inside"}'
 	u.start(u.plan("A"), "--executor", "pod", "--allow-red-base", "--gate", hasOwnFile+" && test ! -e /etc/os-release")
 	u.note("in.A.1")
 	container := u.containers(ours...)[0]
-	assert.Equal(t, "1500000000 536870912 none", u.must("podman", "inspect", "--format", "{{.HostConfig.NanoCpus}} {{.HostConfig.Memory}} {{.HostConfig.NetworkMode}}", container))
+	assert.Equal(t, "none", u.must("podman", "inspect", "--format", "{{.HostConfig.NetworkMode}}", container))
+	if limitsContainers() {
+		assert.Equal(t, "1500000000 536870912", u.must("podman", "inspect", "--format", "{{.HostConfig.NanoCpus}} {{.HostConfig.Memory}}", container))
+	}
 	u.must("podman", "kill", container)
 
 	u.note("in.A.2")
@@ -118,6 +121,28 @@ tool write_document '{"key": "word", "body": "from inside"}'
 
 	u.attachesThere("pod", "r2", func() { u.must("podman", "rm", u.containers("--filter", "label=turnlog.workspace=r2.A")[0]) })
 	assert.Equal(t, []string{bystander}, u.containers())
+}
+
+func TestALimitThatTheEngineIgnoresIsRefused(t *testing.T) {
+	u := newUser(t)
+	u.agent("smith", "text", writeOwnFile)
+	u.podman()
+	lax := filepath.Join(u.notes, "lax-podman")
+	u.write(lax, `#!/bin/bash
+for arg; do
+	shift
+	case $flag$arg in --cpus|--memory|--memory-swap) flag=$arg ;; *) [ -n "$flag" ] || set -- "$@" "$arg"; flag= ;; esac
+done
+[ "$1" != run ] || echo Limitation discarded >&2
+exec podman "$@"`)
+	for name, limit := range map[string]string{"cpus": "1", "memory": "'1g'"} {
+		u.configure(fmt.Sprintf("[executors.%s]\nkind = 'container'\nengine = %q\nimage = %q\nnetwork = 'none'\n%[1]s = %[4]s\n"+
+			"options = ['--ulimit', 'nofile=1024:1024', '--ulimit', 'nproc=1024:1024']\n", name, lax, testImage, limit))
+		refusal := u.turnlog(1, "run", u.plan("A"), "--executor", name)
+		assert.Contains(t, refusal, "would run without its `"+name+"`, which")
+		assert.Contains(t, refusal, "Limitation discarded")
+	}
+	assert.Empty(t, u.events("run.start"))
 }
 
 func TestSourcesOverSSH(t *testing.T) {
