@@ -125,18 +125,22 @@ func (u *user) podman() {
 	dir, err := os.MkdirTemp("", "pod") // Podman refuses a long path.
 	require.NoError(u, err)
 	in := func(name string) string { return filepath.Join(dir, name) }
-	u.write(in("storage.conf"), fmt.Sprintf("[storage]\ndriver = 'vfs'\ngraphroot = %q\nrunroot = %q\n", in("graph"), in("run")))
+	u.write(in("storage.conf"), fmt.Sprintf("[storage]\ndriver = 'vfs'\ngraphroot = %q\nrootless_storage_path = %[1]q\nrunroot = %q\n", in("graph"), in("run")))
 	u.write(in("containers.conf"), fmt.Sprintf("[engine]\nruntime = 'runc'\ncgroup_manager = 'cgroupfs'\nevents_logger = 'none'\ntmp_dir = %q\n", in("tmp")))
-	u.env = append(u.env, "CONTAINERS_STORAGE_CONF="+in("storage.conf"), "CONTAINERS_CONF="+in("containers.conf"))
+	u.env = append(u.env, "CONTAINERS_STORAGE_CONF="+in("storage.conf"), "CONTAINERS_CONF="+in("containers.conf"), "XDG_RUNTIME_DIR="+dir)
 	u.Cleanup(func() {
 		u.try("stop")
 		u.exec("podman", "rm", "--all", "--force", "--time", "0")
+		if rootless() {
+			u.exec("podman", "rmi", "--all", "--force") // Its files belong to ids that only Podman can take.
+			u.exec("podman", "system", "migrate")       // Ends the process that holds its namespace.
+		}
 		_ = syscall.Unmount(in("graph/vfs"), 0) // If Podman has mounted it.
 		assert.NoError(u, os.RemoveAll(dir))
 	})
 
 	limits := "cpus = 1.5\nmemory = '512m'"
-	if !limitsContainers() {
+	if rootless() {
 		limits = ""
 		if tried := u.exec("podman", "unshare", "true"); tried.code != 0 {
 			u.Skipf("rootless Podman does not work here: %s", tried.stderr)
@@ -170,8 +174,8 @@ pass_env = ['NOTES', 'TEST_BINARY']
 `, testImage, u.notes, self, limits))
 }
 
-// limitsContainers reports whether the tests' Podman can limit CPU and memory. CI runs as root, so there it can.
-func limitsContainers() bool { return os.Getuid() == 0 }
+// rootless reports whether Podman runs without root, and so may be unable to limit CPU and memory. In CI it has root.
+func rootless() bool { return os.Getuid() != 0 }
 
 // containers lists the ids of those that match some filters.
 func (u *user) containers(filters ...string) []string {

@@ -103,7 +103,7 @@ tool write_document '{"key": "word", "body": "from inside"}'
 	u.note("in.A.1")
 	container := u.containers(ours...)[0]
 	assert.Equal(t, "none", u.must("podman", "inspect", "--format", "{{.HostConfig.NetworkMode}}", container))
-	if limitsContainers() {
+	if !rootless() {
 		assert.Equal(t, "1500000000 536870912", u.must("podman", "inspect", "--format", "{{.HostConfig.NanoCpus}} {{.HostConfig.Memory}}", container))
 	}
 	u.must("podman", "kill", container)
