@@ -84,7 +84,7 @@ func (e engine) checkLimits(ctx context.Context, l *link) error {
 	if len(ignored) == 0 {
 		return nil
 	}
-	return fmt.Errorf("executor %s would run without its %s, which %s ignores there%s. To accept that, take it out of config.toml",
+	return fmt.Errorf("executor %s would run without its %s, which %s ignores there%s. To accept that, ask for no such limit in config.toml",
 		e.Name, strings.Join(ignored, " and "), e.Engine, l.said.suffix())
 }
 
