@@ -116,7 +116,11 @@ func (h *sshHost) runs() []string {
 	return found
 }
 
-const testImage = "localhost/turnlog-test"
+const (
+	testImage = "localhost/turnlog-test"
+	// testOptions are what every executor of that image needs, as items of a TOML list.
+	testOptions = "'--pull=never', '--ulimit', 'nofile=1024:1024', '--ulimit', 'nproc=1024:1024'"
+)
 
 // podman gives the user an engine with a storage of its own and an image of this machine's
 // programs. It is the executor "pod", which sees $NOTES.
@@ -143,7 +147,7 @@ func (u *user) podman() {
 	if rootless() {
 		limits = ""
 		if tried := u.exec("podman", "unshare", "true"); tried.code != 0 {
-			u.Skipf("rootless Podman does not work here: %s", tried.stderr)
+			skipOutsideCI(u.T, "rootless Podman does not work here: "+tried.stderr)
 		}
 	}
 
@@ -169,9 +173,9 @@ engine = 'podman'
 image = %[1]q
 %[4]s
 network = 'none'
-options = ['--pull=never', '--ulimit', 'nofile=1024:1024', '--ulimit', 'nproc=1024:1024', '-v', '%[2]s:%[2]s', '-v', '%[3]s:%[3]s:ro']
+options = [%[5]s, '-v', '%[2]s:%[2]s', '-v', '%[3]s:%[3]s:ro']
 pass_env = ['NOTES', 'TEST_BINARY']
-`, testImage, u.notes, self, limits))
+`, testImage, u.notes, self, limits, testOptions))
 }
 
 // rootless reports whether Podman runs without root, and so may be unable to limit CPU and memory. In CI it has root.

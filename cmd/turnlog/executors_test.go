@@ -136,8 +136,8 @@ done
 [ "$1" != run ] || echo Limitation discarded >&2
 exec podman "$@"`)
 	for name, limit := range map[string]string{"cpus": "1", "memory": "'1g'"} {
-		u.configure(fmt.Sprintf("[executors.%s]\nkind = 'container'\nengine = %q\nimage = %q\nnetwork = 'none'\n%[1]s = %[4]s\n"+
-			"options = ['--ulimit', 'nofile=1024:1024', '--ulimit', 'nproc=1024:1024']\n", name, lax, testImage, limit))
+		u.configure(fmt.Sprintf("[executors.%s]\nkind = 'container'\nengine = %q\nimage = %q\nnetwork = 'none'\noptions = [%s]\n%[1]s = %[5]s\n",
+			name, lax, testImage, testOptions, limit))
 		refusal := u.turnlog(1, "run", u.plan("A"), "--executor", name)
 		assert.Contains(t, refusal, "would run without its `"+name+"`, which")
 		assert.Contains(t, refusal, "Limitation discarded")

@@ -18,9 +18,14 @@ import (
 // need skips a test whose program is missing, except in CI.
 func need(t *testing.T, program string) {
 	if _, err := exec.LookPath(program); err != nil {
-		require.Empty(t, os.Getenv("CI"), "%s is missing", program)
-		t.Skipf("%s is not installed", program)
+		skipOutsideCI(t, program+" is not installed")
 	}
+}
+
+// skipOutsideCI ends a test that this machine cannot run. In CI that is a failure.
+func skipOutsideCI(t *testing.T, reason string) {
+	require.Empty(t, os.Getenv("CI"), reason)
+	t.Skip(reason)
 }
 
 func (u *user) commitAll(files map[string]string) {
